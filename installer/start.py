@@ -8,8 +8,8 @@ python installer/start.py benchmark [ARGS]  the benchmarks, against other librar
 import sys
 
 # An old Python must get as far as this message, so everything else is in the launcher package.
-if sys.version_info < (3, 11):  # noqa: UP036
-    sys.exit("Leafbook needs Python 3.11 or newer, but this is Python " + sys.version.split()[0] + ".")
+if sys.version_info < (3, 14):  # noqa: UP036
+    sys.exit("Leafbook needs Python 3.14 or newer, but this is Python " + sys.version.split()[0] + ".")
 
 from launcher.commands import main
 

@@ -71,7 +71,7 @@ class Environment:
         """None unless the environment is complete and up to date."""
         try:
             record = json.loads(self._record.read_text("utf-8"))
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
         return set(record["extras"]) if record["fingerprint"] == self._fingerprint() else None
 

@@ -46,7 +46,7 @@ def test_the_seed_fixes_the_model_on_any_number_of_threads(options, classes):
         fit(frame, "y", options(trees=5, seed=seed, min_leaf=5), weights="w", threads=threads)
         for seed, threads in ((1, 1), (1, 3), (2, 1))
     )
-    assert all(map(same_tree, one.members.trees, three.members.trees))
+    assert all(map(same_tree, one.members.trees, three.members.trees, strict=True))
     outputs = [each.outputs(encode(frame, each.schema)) for each in (one, three, reseeded)]
     assert np.array_equal(outputs[0], outputs[1])
     assert not np.array_equal(outputs[0], outputs[2])

@@ -1,7 +1,5 @@
 """What the charts that paint themselves have in common."""
 
-from typing import Generic, TypeVar
-
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip, QWidget
@@ -14,8 +12,6 @@ from leafbook_app.widgets.theme import colours
 from leafbook_engine.core.wording import visible_text
 from leafbook_engine.effects.charts import SurfaceChart, Waterfall
 from leafbook_engine.reports.effect_tables import effect_table
-
-Shown = TypeVar("Shown", SurfaceChart, Waterfall)
 
 
 def write(
@@ -39,7 +35,7 @@ def paint_label(painter: QPainter, label: QLabel, place: QPoint) -> None:
     painter.restore()
 
 
-class PaintedChart(QWidget, Generic[Shown]):
+class PaintedChart[Shown: (SurfaceChart, Waterfall)](QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.effect: Shown | None = None

@@ -20,7 +20,7 @@ class Pins(QObject):
         self._pinned: dict[tuple[object, ...], dict[bytes, Curve]] = {}
 
     @classmethod
-    def of(cls, owner: QObject) -> "Pins":
+    def of(cls, owner: QObject) -> Pins:
         return owner.findChild(cls) or cls(owner)
 
     def curves_for(self, plot: Plot) -> list[Curve]:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLineEdit, QMenu, QSizePolicy, QSpinBox, QWidget
 
 from leafbook_app.widgets.basics import (
-    Widget,
     buddy,
     column,
     combo,
@@ -104,7 +103,7 @@ class SettingsPanel(QFrame):
                 lambda: self._change(points=tuple(each.text() for each in self.points))
             )
 
-    def _add(self, title: str, field: Widget, help: str) -> Widget:
+    def _add[Widget: QWidget](self, title: str, field: Widget, help: str) -> Widget:
         field.setAccessibleName(title)
         field.setToolTip(tip(help))
         self._fields[field] = holder = QWidget()

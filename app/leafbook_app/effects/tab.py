@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Literal, TypeVar
+from typing import Literal
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -31,7 +31,6 @@ from leafbook_engine.effects.interactions import Interaction, rank_pairs
 from leafbook_engine.effects.response import Response
 from leafbook_engine.project.records import Fitted
 
-Result = TypeVar("Result")
 Page = Literal["overview", "detail", "what_if"]
 
 _PREDICTORS_TO_PAIR = 8
@@ -164,7 +163,7 @@ class EffectsTab(ResultTab):
             )
         self._show_controls()
 
-    def _start(
+    def _start[Result](
         self, work: Callable[[RowSet, Progress], Result], show: Callable[[Result], object], key: str = "chart"
     ) -> None:
         """The last job with this key is cancelled, and the last chart stays until the new one is ready."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
@@ -30,8 +29,6 @@ from leafbook_engine.core.progress import Progress
 from leafbook_engine.data.table import Table
 from leafbook_engine.effects.charts import amount_text
 from leafbook_engine.effects.what_if import Scenario, WhatIf
-
-Result = TypeVar("Result")
 
 _DIALS = 12  # to begin with; others are added by name
 
@@ -188,7 +185,7 @@ class WhatIfPanel(QWidget):
         self._work_out_curves()
         self._work_out_reasons()
 
-    def _latest(
+    def _latest[Result](
         self,
         key: str,
         work: Callable[[Progress], Result],

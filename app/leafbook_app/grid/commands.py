@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class _Command:
     title: str  # after a tab comes a key that the grid handles itself, and so only while it has the focus
-    run: Callable[["SheetPage"], object]
+    run: Callable[[SheetPage], object]
     icon: str = ""
     shortcut: str = ""
-    applies: Callable[["SheetPage"], bool] = lambda page: True  # else a right click does not offer it
+    applies: Callable[[SheetPage], bool] = lambda page: True  # else a right click does not offer it
 
 
 def _as_type(column_type: ColumnType) -> _Command:
@@ -88,7 +88,7 @@ _CONTEXT_MENU = [
 ]
 
 
-def sheet_actions(current: Callable[[], "SheetPage | None"]) -> list[Action]:
+def sheet_actions(current: Callable[[], SheetPage | None]) -> list[Action]:
     """They act on the sheet in view, and are disabled while a model is."""
 
     def run(command: _Command) -> None:
@@ -108,6 +108,6 @@ def sheet_actions(current: Callable[[], "SheetPage | None"]) -> list[Action]:
     ]
 
 
-def context_actions(page: "SheetPage") -> list[Action | None]:
+def context_actions(page: SheetPage) -> list[Action | None]:
     actions = {each.id: each for each in sheet_actions(lambda: page)}
     return [actions[id] if id else None for id in _CONTEXT_MENU if id is None or _COMMANDS[id].applies(page)]

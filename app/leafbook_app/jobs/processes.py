@@ -9,12 +9,10 @@ from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
 from time import monotonic
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from leafbook_engine.core.errors import Cancelled, InputError
 from leafbook_engine.core.progress import Progress
-
-Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.03
 _SECONDS_TO_TIDY = 1.0  # what a cancelled helper gets, to remove a half-written file
@@ -40,7 +38,7 @@ class Processes:
         with self._lock:
             self._spare = self._spare or _Helper()
 
-    def isolate(self, function: Callable[..., Result], progress: Progress, *arguments: Any) -> Result:
+    def isolate[Result](self, function: Callable[..., Result], progress: Progress, *arguments: Any) -> Result:
         """As `call`, for a fit inside a library. It has nothing to tidy, so Cancel kills it at once."""
         with self._lock:
             kept, self._fitter = self._fitter, None
@@ -57,7 +55,7 @@ class Processes:
                     helper.end()
             self.keep_one_ready()
 
-    def call(
+    def call[Result](
         self, function: Callable[..., Result], progress: Progress, *arguments: Any, **named: Any
     ) -> Result:
         """`function(*arguments, **named, progress=...)`. It blocks, so it is for a job's thread."""
@@ -72,7 +70,7 @@ class Processes:
             helper.end()
             self.keep_one_ready()
 
-    def _take(self) -> "_Helper":
+    def _take(self) -> _Helper:
         with self._lock:
             helper, self._spare = self._spare or _Helper(), None
         return helper
@@ -117,7 +115,7 @@ class _Helper:
             self._pipe.close()
             self._process.join(seconds_to_tidy)
             raise
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise _HelperLost from None
         self._is_busy = False
         raise error

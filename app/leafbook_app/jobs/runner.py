@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from time import monotonic, sleep
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
@@ -14,8 +14,6 @@ from shiboken6 import isValid
 
 from leafbook_engine.core.errors import Cancelled
 from leafbook_engine.core.progress import Isolator, Progress
-
-Result = TypeVar("Result")
 
 _BREATH_SECONDS = 0.012  # long enough for a repaint and the timers
 _NICENESS = 10
@@ -62,7 +60,7 @@ class Jobs(QObject):
         self._owners: WeakSet[QObject] = WeakSet()
         self.running: list[Job] = []
 
-    def start(
+    def start[Result](
         self,
         work: Callable[[Progress], Result],
         done: Callable[[Result], object],

@@ -1,6 +1,6 @@
 """A model's tab in the window, which holds its result tabs."""
 
-from typing import TypeVar, cast
+from typing import cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
@@ -20,8 +20,6 @@ from leafbook_app.widgets.basics import STRETCH, ElidedLabel, button, column, fr
 from leafbook_app.widgets.segments import Segments
 from leafbook_engine.data.partition import Part
 from leafbook_engine.project.records import Fitted, Project
-
-Tab = TypeVar("Tab", bound=ResultTab)
 
 _TABS: tuple[type[ResultTab], ...] = (
     SummaryTab,
@@ -79,7 +77,7 @@ class ModelPage(QWidget):
         else:
             self._operations.jobs.later(self._make_first_tab, self, "tab")
 
-    def open_tab(self, kind: type[Tab]) -> Tab:
+    def open_tab[Tab: ResultTab](self, kind: type[Tab]) -> Tab:
         self.tab_bar.setCurrentIndex(self._kinds.index(kind))
         self._show_tab()
         return cast(Tab, self._tabs[kind])

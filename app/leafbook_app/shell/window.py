@@ -141,8 +141,8 @@ class MainWindow(QMainWindow):
         text = f"Leafbook closed before your work on {copy.stem} was saved. It kept a copy at {when}."
         offer(self, text, {"&Recover": recover, "&Discard": discard}, "Not now")
 
-    def _read(self, origin: Path | Pasted, done: Callable[["Project"], object]) -> None:
-        def work(progress: Progress) -> "Project":
+    def _read(self, origin: Path | Pasted, done: Callable[[Project], object]) -> None:
+        def work(progress: Progress) -> Project:
             self.services.engine.imports()
             from leafbook_app.document.reads import read_project
 
@@ -150,14 +150,12 @@ class MainWindow(QMainWindow):
 
         self.services.jobs.start(work, done, owner=self, title=f"Reading {origin.name}", key="open")
 
-    def _show_workspace(
-        self, project: "Project", path: Path | None, recovered: Shelter | None = None
-    ) -> None:
+    def _show_workspace(self, project: Project, path: Path | None, recovered: Shelter | None = None) -> None:
         from leafbook_app.shell.workspace import Workspace
 
         self._ready(Workspace(self.services, project, self.commands["open"], self.status, path, recovered))
 
-    def _ready(self, workspace: "Workspace") -> None:
+    def _ready(self, workspace: Workspace) -> None:
         """Each step takes a turn of the event loop, since together they would stall it."""
 
         def step(_: None) -> None:
@@ -169,7 +167,7 @@ class MainWindow(QMainWindow):
 
         self.services.jobs.start(lambda _: None, step, owner=self)
 
-    def _take_workspace(self, workspace: "Workspace") -> None:
+    def _take_workspace(self, workspace: Workspace) -> None:
         if self.workspace is not None:
             self.workspace.close_project()
         self.workspace = workspace

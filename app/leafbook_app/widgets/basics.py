@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -23,8 +23,6 @@ from PySide6.QtWidgets import (
 from leafbook_app.widgets.theme import icon
 from leafbook_engine.core.wording import visible_text
 
-Widget = TypeVar("Widget", bound=QWidget)
-Box = TypeVar("Box", bound=QBoxLayout)
 Margins = int | tuple[int, int, int, int]
 
 STRETCH = None  # in a layout, empty space that grows
@@ -41,7 +39,7 @@ def literal(text: str) -> str:
     return visible_text(text).replace("&", "&&")
 
 
-def styled(widget: Widget, look: str) -> Widget:
+def styled[Widget: QWidget](widget: Widget, look: str) -> Widget:
     """The looks are in leafbook.qss."""
     if (widget.property("look") or "") != look:
         widget.setProperty("look", look)
@@ -130,7 +128,7 @@ def column(*items: Item, margins: Margins = 0, spacing: int = 8) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, margins, spacing)
 
 
-def _filled(box: Box, items: tuple[Item, ...], margins: Margins, spacing: int) -> Box:
+def _filled[Box: QBoxLayout](box: Box, items: tuple[Item, ...], margins: Margins, spacing: int) -> Box:
     """An item may be paired with its stretch factor."""
     box.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
     box.setSpacing(spacing)

@@ -14,7 +14,7 @@ from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.notices import Notice
 from leafbook_engine.core.options import Options
 from leafbook_engine.core.progress import Listener, Progress
-from leafbook_engine.core.threads import all_cores
+from leafbook_engine.core.threads import default_threads
 from leafbook_engine.core.wording import counted
 from leafbook_engine.data.encoding import Predictor, column_of, encode, learn_schema
 from leafbook_engine.data.profile import varies
@@ -65,7 +65,7 @@ def fit(
     problem = make_problem(
         training, target, validation, predictors, task, weights, positive_class, natural_shares, progress
     )
-    model = method.fit(problem, options, threads or all_cores(), progress)
+    model = method.fit(problem, options, threads or default_threads(), progress)
     progress.report(1)
 
     if target is None:

@@ -29,7 +29,7 @@ class NodeFacts:
     scale: float = 1
 
     @classmethod
-    def of(cls, analysis: Analysis, full: Tree) -> "NodeFacts":
+    def of(cls, analysis: Analysis, full: Tree) -> NodeFacts:
         classes = len(analysis.model.target.classes)
         leaves = {part: full.leaf_of_rows(analysis.matrix(part)) for part in analysis.scores}
         tallies = {
@@ -39,11 +39,11 @@ class NodeFacts:
         return cls(analysis, full, leaves, tallies)
 
     @classmethod
-    def if_single_tree(cls, analysis: Analysis) -> "NodeFacts | None":
+    def if_single_tree(cls, analysis: Analysis) -> NodeFacts | None:
         return cls.of(analysis, model.full) if isinstance(model := analysis.model, TreeModel) else None
 
     @classmethod
-    def of_member(cls, analysis: Analysis, model: EnsembleModel, place: int) -> "NodeFacts":
+    def of_member(cls, analysis: Analysis, model: EnsembleModel, place: int) -> NodeFacts:
         members, target = model.members, model.target
         facts = cls.of(analysis, members.trees[place])
         if not isinstance(model.options, GradientBoostingOptions):
@@ -61,7 +61,7 @@ class NodeFacts:
             adds_to = f"the score of {target.class_names[members.first_score[place]]}"
         return replace(facts, adds_to=adds_to, scale=members.scales[place])
 
-    def following(self, analysis: Analysis) -> "NodeFacts":
+    def following(self, analysis: Analysis) -> NodeFacts:
         """After a change to a single tree. Only steering makes a new full tree, to be tallied afresh."""
         model = analysis.model
         if isinstance(model, TreeModel) and model.full is not self.full:

@@ -27,7 +27,7 @@ class Performance:
     otherwise: Ints  # and when its probability is below the cutoff
 
     @classmethod
-    def of(cls, analysis: Analysis, part: Part) -> "Performance":
+    def of(cls, analysis: Analysis, part: Part) -> Performance:
         model, scores = analysis.model, analysis.scores[part]
         target, outputs = model.target, scores.outputs
         if not target.classes:

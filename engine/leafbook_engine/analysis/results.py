@@ -14,7 +14,7 @@ from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.notices import Notice, Remedy
 from leafbook_engine.core.options import Options
 from leafbook_engine.core.progress import Progress
-from leafbook_engine.core.threads import all_cores
+from leafbook_engine.core.threads import default_threads
 from leafbook_engine.core.wording import counted
 from leafbook_engine.data.encoding import column_of, encode
 from leafbook_engine.data.partition import SCORED_PARTS, Part
@@ -92,7 +92,7 @@ class Analysis:
         actual = scores.outcomes.astype(np.int64)
         return confusion(actual, model.decide(scores.outputs), scores.weights, len(model.target.classes))
 
-    def with_cutoff(self, cutoff: float | None, payoffs: Floats | None) -> "Analysis":
+    def with_cutoff(self, cutoff: float | None, payoffs: Floats | None) -> Analysis:
         model = replace(self.model, cutoff=cutoff)
         scores = {
             part: _scores(each.rows, each.outcomes, each.weights, each.outputs, model, self.average)
@@ -100,7 +100,7 @@ class Analysis:
         }
         return replace(self, model=model, scores=scores, given_payoffs=payoffs)
 
-    def with_model(self, model: Model, progress: Progress) -> "Analysis":
+    def with_model(self, model: Model, progress: Progress) -> Analysis:
         """The same study scored by another model, such as the tree at another size."""
         return replace(
             self, model=model, scores=_score(self.study, self.problem, model, self.average, progress)
@@ -123,7 +123,7 @@ def analyse(
         raise InputError(f"{method.title} needs a target: the column to predict.")
     study = prepare(table, settings, progress.part(0, 0.1, "Checking the columns"))
     problem = study.problem(progress)
-    model = method.fit(problem, options, threads or all_cores(), progress.part(0.1, 0.9))
+    model = method.fit(problem, options, threads or default_threads(), progress.part(0.1, 0.9))
     return scored(study, problem, options, model, progress.part(0.9, 1, "Scoring"))
 
 

@@ -30,7 +30,7 @@ def prediction_columns(
     return pd.DataFrame(columns)
 
 
-def predictions(model: Model, outputs: Floats) -> "Floats | pd.Categorical":
+def predictions(model: Model, outputs: Floats) -> Floats | pd.Categorical:
     if not model.target.classes:
         return outputs[:, 0]
     return pd.Categorical.from_codes(model.decide(outputs), pd.Index(model.target.classes))

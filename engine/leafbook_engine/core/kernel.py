@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -21,21 +21,20 @@ from platformdirs import user_cache_path
 
 from leafbook_engine.core.progress import Progress
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 CancelFlag = NDArray[np.uint8]
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` on its first call, and keep the result on disk."""
     return _compiled(function)
 
 
-def inner_kernel(function: Function) -> Function:
+def inner_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that only other kernels call. It compiles faster, and is cached as part of them."""
     return _compiled(function, no_cpython_wrapper=True)
 
 
-def _compiled(function: Function, no_cpython_wrapper: bool = False) -> Function:
+def _compiled[Function: Callable[..., Any]](function: Function, no_cpython_wrapper: bool = False) -> Function:
     dispatcher = numba.njit(
         nogil=True,
         error_model="numpy",

@@ -121,7 +121,7 @@ def option(default: object, kind: Kind, label: str, help: str, **details: Any) -
     return field(default=default, metadata={"spec": Spec(kind, label, help, **details)})
 
 
-def option_like(options: type["Options"], name: str, **changes: Any) -> Any:
+def option_like(options: type[Options], name: str, **changes: Any) -> Any:
     """Another method's option, with `changes` to its `default` or its Spec. It is basic only if they say."""
     default = changes.pop("default", getattr(options, name))
     changes.setdefault("basic", False)

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from leafbook_engine.core.errors import Cancelled
 
 Listener = Callable[[float, str], None]
 Isolator = Callable[..., Any]  # (function, progress, *arguments): makes the call where it can be killed
-Result = TypeVar("Result")
 
 
 @dataclass
@@ -30,14 +29,14 @@ class Progress:
         self.cancel_flag = bytearray(1)  # a buffer, so that a running kernel can watch it too
         self._shared = _Shared()
 
-    def part(self, start: float, end: float, stage: str = "") -> "Progress":
+    def part(self, start: float, end: float, stage: str = "") -> Progress:
         """A view whose 0 to 1 covers `start` to `end` of this one."""
         part = copy(self)
         part._start, part._span = self._start + start * self._span, (end - start) * self._span
         part._stage = stage or self._stage
         return part
 
-    def silent(self) -> "Progress":
+    def silent(self) -> Progress:
         """A view that can be cancelled but reports nothing, for one of several pieces running at once."""
         silent = copy(self)
         silent._listener = None
@@ -47,13 +46,13 @@ class Progress:
     def has_listener(self) -> bool:
         return self._listener is not None
 
-    def apart(self) -> "Progress":
+    def apart(self) -> Progress:
         """For other work: cancelled with this, but not stopped with it, and publishing nothing here."""
         apart = self.silent()
         apart._shared = _Shared()
         return apart
 
-    def detached(self) -> "Progress":
+    def detached(self) -> Progress:
         """For work that can be abandoned while this goes on: it shares only the isolator."""
         return Progress(None, self._isolator)
 
@@ -63,7 +62,7 @@ class Progress:
         if self._listener is not None:
             self._listener(self._start + share * self._span, self._stage)
 
-    def isolated(self, function: Callable[..., Result], *arguments: Any) -> Result:
+    def isolated[Result](self, function: Callable[..., Result], *arguments: Any) -> Result:
         """`function(*arguments, progress=...)`, for work that stays inside a library and never checks."""
         if self._isolator is None:
             return function(*arguments, progress=self)

@@ -3,16 +3,24 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _CELLS_WORTH_A_THREAD = 25_000
 
+_preferred: int | None = None
 
-def all_cores() -> int:
-    return os.cpu_count() or 1
+
+def usable_cores() -> int:
+    return os.process_cpu_count() or 1
+
+
+def prefer_threads(threads: int | None) -> None:
+    """For all work that starts from now on and names no number of its own. None is one for each core."""
+    global _preferred
+    _preferred = threads
+
+
+def default_threads() -> int:
+    return _preferred or usable_cores()
 
 
 def threads_for(cells: int, threads: int) -> int:
@@ -24,7 +32,9 @@ def pool(threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix="leafbook-engine")
 
 
-def map_on_threads(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> list[Result]:
+def map_on_threads[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> list[Result]:
     if threads == 1:
         return [work(item) for item in items]
     with pool(threads) as workers:

@@ -37,7 +37,7 @@ class Edited:
     def of(cls, table: Table) -> Self:
         return cls(table, Changes(), table)
 
-    def changed(self, changes: Changes, progress: Progress | None = None) -> "Edited":
+    def changed(self, changes: Changes, progress: Progress | None = None) -> Edited:
         """With `changes` in place of the present ones. Only the columns that differ are worked out again.
 
         Changes to rows and columns that the table lacks are kept, and have no effect.

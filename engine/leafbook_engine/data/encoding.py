@@ -68,7 +68,7 @@ def as_numbers(values: pd.Series, column_type: ColumnType = ColumnType.NUMBER) -
             numbers = pd.TimedeltaIndex(values).to_numpy() / np.timedelta64(1, "D")
         else:
             numbers = values.to_numpy(np.float64, na_value=np.nan)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"'{values.name}' must hold {column_type}s, but some cells do not.") from None
     infinite = np.isinf(numbers)
     return np.where(infinite, np.nan, numbers) if infinite.any() else numbers

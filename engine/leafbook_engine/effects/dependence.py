@@ -8,21 +8,18 @@ import math
 from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import count, product
-from typing import TypeVar
 
 import numpy as np
 
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.progress import Progress
-from leafbook_engine.core.threads import all_cores, map_on_threads
+from leafbook_engine.core.threads import default_threads, map_on_threads
 from leafbook_engine.effects.packs import Pack, packs_of
 from leafbook_engine.effects.response import Response
 from leafbook_engine.effects.tree_walk import ALL_ROWS, EACH_ROW, TRAVERSAL, leaf_sums
 from leafbook_engine.trees.sums import TreeSum
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 Plotted = dict[int, Floats]
 
 _ROWS_PER_TOTAL = 8_192
@@ -78,7 +75,9 @@ def average_at(response: Response, matrix: Floats, settings: Plotted, progress: 
     return np.asarray(_predicted(response, matrix, settings, progress).mean(axis=0))
 
 
-def in_tasks(work: Callable[[Task], Result], tasks: Sequence[Task], progress: Progress) -> list[Result]:
+def in_tasks[Task, Result](
+    work: Callable[[Task], Result], tasks: Sequence[Task], progress: Progress
+) -> list[Result]:
     """On all cores, with progress."""
     ended = count(1)
 
@@ -88,10 +87,10 @@ def in_tasks(work: Callable[[Task], Result], tasks: Sequence[Task], progress: Pr
         progress.report(next(ended) / len(tasks))
         return result
 
-    return map_on_threads(run, tasks, max(1, min(all_cores(), len(tasks))))
+    return map_on_threads(run, tasks, max(1, min(default_threads(), len(tasks))))
 
 
-def dealt(items: list[Task], most_groups: int) -> list[list[Task]]:
+def dealt[Task](items: list[Task], most_groups: int) -> list[list[Task]]:
     """Into at least one group. Each group keeps one running total, which bounds the memory."""
     return [items[start::most_groups] for start in range(max(1, min(most_groups, len(items))))]
 

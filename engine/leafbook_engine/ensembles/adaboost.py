@@ -93,7 +93,7 @@ def _with_some_held_out(training: Rows, seed: int) -> Floats:
     return weights
 
 
-def _scaling(problem: Problem, run: "_Run", rehearsal: "_Run | None") -> tuple[float, Floats, Link]:
+def _scaling(problem: Problem, run: _Run, rehearsal: _Run | None) -> tuple[float, Floats, Link]:
     """Outputs are link(base + scale × the sum of say × value)."""
     if not problem.target.classes:
         return 1 / sum(run.says), np.zeros(1), Link.IDENTITY

@@ -93,7 +93,7 @@ def _grow_member(problem: Problem, nursery: Nursery, seed: int, place: int) -> _
     return _Member(tree, counts == 0, leaves | {OUT_OF_BAG: leaves[TRAINING]})
 
 
-def _in_order(grow: Callable[[int], _Member], count: int, threads: int) -> Generator[_Member, None, None]:
+def _in_order(grow: Callable[[int], _Member], count: int, threads: int) -> Generator[_Member]:
     """Grows a few ahead of the caller. The fixed order makes sums the same on any number of threads."""
     workers = pool(threads)
     try:

@@ -25,7 +25,7 @@ class Ranking:
     expected: Floats  # the same as predicted
 
     @classmethod
-    def of(cls, predictions: Floats, actual: Floats, weights: Floats) -> "Ranking":
+    def of(cls, predictions: Floats, actual: Floats, weights: Floats) -> Ranking:
         """`actual` holds the numbers, or 1 for the class of interest and 0 for others."""
         counts = weights > 0
         scores, weight, found = tied_blocks(predictions[counts], weights[counts], (weights * actual)[counts])

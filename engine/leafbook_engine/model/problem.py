@@ -20,7 +20,7 @@ class Rows:
     def __len__(self) -> int:
         return len(self.outcomes)
 
-    def take(self, chosen: Ints, progress: Progress) -> "Rows":
+    def take(self, chosen: Ints, progress: Progress) -> Rows:
         matrix = np.empty((len(self.matrix), len(chosen)))
         for values, taken in zip(self.matrix, matrix, strict=True):
             progress.check()

@@ -131,7 +131,7 @@ class SharedFormula(ArrayFormula):
             yield "ref", self.ref
 
     @cached_property
-    def copied(self) -> "SharedFormula":
+    def copied(self) -> SharedFormula:
         """For the cells after the first."""
         return SharedFormula(self._index)
 

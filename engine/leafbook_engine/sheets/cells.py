@@ -33,17 +33,17 @@ class Cells:
     texts: list[str]
 
     @classmethod
-    def of_numbers(cls, numbers: Floats) -> "Cells":
+    def of_numbers(cls, numbers: Floats) -> Cells:
         return cls(numbers, np.broadcast_to(np.int32(NO_TEXT), len(numbers)), [])
 
     @classmethod
-    def of_texts(cls, texts: "NDArray[np.object_] | pd.Series[Any]") -> "Cells":
+    def of_texts(cls, texts: NDArray[np.object_] | pd.Series[Any]) -> Cells:
         codes, distinct = pd.factorize(texts)
         no_numbers = np.broadcast_to(np.nan, len(codes))
         return cls(no_numbers, codes.astype(np.int32), [level_text(text) for text in distinct.tolist()])
 
     @classmethod
-    def joined(cls, parts: Sequence["Cells"]) -> "Cells":
+    def joined(cls, parts: Sequence[Cells]) -> Cells:
         """The parts, one under another."""
         known: dict[str, int] = {}
         codes = [
@@ -57,7 +57,7 @@ class Cells:
         spread: NDArray[Any] = np.append(per_text, per_text.dtype.type(default))[self.codes]
         return spread
 
-    def take(self, rows: Ints) -> "Cells":
+    def take(self, rows: Ints) -> Cells:
         """These rows, which ascend, with only the texts that they use."""
         unbroken = len(rows) and rows[-1] - rows[0] == len(rows) - 1
         index = slice(rows[0], rows[-1] + 1) if unbroken else rows  # a slice copies nothing
@@ -66,13 +66,13 @@ class Cells:
         codes = chosen.spread(np.cumsum(used, dtype=np.int32) - 1, NO_TEXT)
         return Cells(chosen.numbers, codes, [self.texts[code] for code in np.flatnonzero(used).tolist()])
 
-    def overwritten(self, rows: Ints, others: "Cells") -> "Cells":
+    def overwritten(self, rows: Ints, others: Cells) -> Cells:
         """With `others` in these rows."""
         both, picks = Cells.joined([self, others]), np.arange(len(self.codes))
         picks[rows] = len(picks) + np.arange(len(rows))
         return both.picked(picks)
 
-    def picked(self, rows: Ints) -> "Cells":
+    def picked(self, rows: Ints) -> Cells:
         """These rows, in any order and perhaps repeated."""
         return Cells(self.numbers[rows], self.codes[rows], self.texts).take(np.arange(len(rows)))
 

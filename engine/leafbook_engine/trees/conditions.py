@@ -28,7 +28,7 @@ class Condition:
     levels: frozenset[int] = frozenset()
     takes_unlisted: bool = False  # `levels` are then the ones refused, and new levels pass
 
-    def __and__(self, other: "Condition") -> "Condition":
+    def __and__(self, other: Condition) -> Condition:
         if self.takes_unlisted == other.takes_unlisted:
             levels = self.levels | other.levels if self.takes_unlisted else self.levels & other.levels
         else:

@@ -58,12 +58,12 @@ def _new_tile() -> _Tile:
     )
 
 
-def end_to_end(trees: Sequence["Tree"], field: str) -> NDArray[Any]:
+def end_to_end(trees: Sequence[Tree], field: str) -> NDArray[Any]:
     arrays = [getattr(tree, field) for tree in trees]
     return np.ascontiguousarray(arrays[0]) if len(arrays) == 1 else np.concatenate(arrays)
 
 
-def make_routes(trees: Sequence["Tree"]) -> Routes:
+def make_routes(trees: Sequence[Tree]) -> Routes:
     level_start = trees[0].level_start
     if len(trees) > 1:
         offsets = np.cumsum([0, *(len(tree.levels) for tree in trees)])

@@ -9,7 +9,7 @@ import numpy as np
 from leafbook_engine.core.arrays import Flags, Floats
 from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.progress import Progress
-from leafbook_engine.core.threads import all_cores
+from leafbook_engine.core.threads import default_threads
 from leafbook_engine.core.wording import in_a_phrase
 from leafbook_engine.model.problem import Problem, Rows
 from leafbook_engine.trees.conditions import Condition, rule_of, rule_text
@@ -157,7 +157,7 @@ class Steering:
                 its_own = Problem(
                     problem.schema, problem.target, _some(self._rows, leaves == leaf), validation
                 )
-                branches[leaf] = fit_tree(its_own, options, all_cores(), progress.silent()).tree
+                branches[leaf] = fit_tree(its_own, options, default_threads(), progress.silent()).tree
         return grafted(branch, branches)
 
     def _fitted(self, branch: Tree) -> Tree:

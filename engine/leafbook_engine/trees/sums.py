@@ -11,7 +11,7 @@ import numpy as np
 
 from leafbook_engine.core.arrays import Floats, Ints
 from leafbook_engine.core.progress import Progress
-from leafbook_engine.core.threads import all_cores, map_on_threads, threads_for
+from leafbook_engine.core.threads import default_threads, map_on_threads, threads_for
 from leafbook_engine.model.base import Model
 from leafbook_engine.model.classes import with_odds_scaled
 from leafbook_engine.trees.routing import WALKS_PER_CALL, Routes, add_leaf_values, end_to_end, make_routes
@@ -72,7 +72,7 @@ class TreeSum:
         matrix = np.ascontiguousarray(matrix)  # a slice of rows would have the kernel compiled again
         rows, packs = matrix.shape[1], self.packs
         raw = np.full((rows, len(self.base)), self.base)
-        threads = threads_for(rows * len(self.trees), all_cores())
+        threads = threads_for(rows * len(self.trees), default_threads())
 
         def score(part: range) -> None:
             for pack in packs:

@@ -103,7 +103,9 @@ def test_the_rules_alone_reproduce_every_prediction(target, tmp_path):
     case = case_of(model, frame.iloc[analysis.scores[Part.TRAINING].rows])
     matrix = np.hstack([case.read(case.rows), *map(analysis.matrix, analysis.scores)])
     reader, rules = RuleReader(model.schema, matrix), table_in(path, "Rules", "Rule")
-    taken = np.array(list(map(reader.rows_of, rules["Rule"], rules["Also takes (unseen in training)"])))
+    taken = np.array(
+        list(map(reader.rows_of, rules["Rule"], rules["Also takes (unseen in training)"], strict=True))
+    )
     assert len(rules) > 80
     assert (taken.sum(axis=0) == 1).all()
     outputs = model.outputs(matrix)

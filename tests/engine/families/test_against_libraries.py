@@ -60,7 +60,7 @@ def features(estimator):
 SHAPE = ConstantKernel(1, (1e-3, 1e3)) * RBF(WIDTH, (1e-2, 1e4))
 NETWORK = {"hidden_layer_sizes": (16,), "activation": "tanh", "solver": "lbfgs", "alpha": 10, "tol": 1e-3}
 NETWORK |= {"max_iter": 1000, "random_state": SEED}
-LASSO = {"C": 1 / (0.02 * COUNT), "l1_ratio": 1, "solver": "saga", "tol": 1e-3, "random_state": SEED}
+LASSO = {"alpha": 0.02 * COUNT, "l1_ratio": 1, "solver": "saga", "tol": 1e-3, "random_state": SEED}
 KERNEL = {"features": 50, "width": 3, "penalty": 0.01}
 SCIKIT = [
     ("regularized", "Sales", {"penalty": 0.05}, linear_model.Lasso(0.05)),
@@ -77,7 +77,7 @@ SCIKIT = [
     ("gp", "Sales", {}, gaussian_process.GaussianProcessRegressor(SHAPE + WhiteKernel(0.1, (1e-6, 10)))),
     ("gp", "Won", {}, gaussian_process.GaussianProcessClassifier(SHAPE)),
     ("kernel", "Sales", KERNEL, features(linear_model.Ridge(0.01 * COUNT))),
-    ("kernel", "Grade", KERNEL, features(linear_model.LogisticRegression(C=1 / (0.01 * COUNT)))),
+    ("kernel", "Grade", KERNEL, features(linear_model.LogisticRegression(alpha=0.01 * COUNT))),
     ("svm", "Sales", {}, svm.SVR(gamma=WIDTH**-2)),
     ("svm", "Sales", {"kernel": "linear"}, svm.SVR(kernel="linear")),
     ("svm", "Won", {}, calibrated("sigmoid")),

@@ -123,7 +123,7 @@ def test_blocks_packs_and_threads_change_nothing(method, classes, monkeypatch):
     monkeypatch.setattr(dependence, "_MOST_ROWS_PER_BLOCK", 7)
     model, found = replace(model, members=replace(model.members)), []
     for cores in (1, 3):
-        monkeypatch.setattr(dependence, "all_cores", lambda cores=cores: cores)
+        monkeypatch.setattr(dependence, "default_threads", lambda cores=cores: cores)
         found.append(partial_dependence(model, rows, "smooth").values)
     assert np.array_equal(*found)
     assert_exact(found[0], whole)

@@ -37,7 +37,7 @@ def test_sorting_at_each_node_grows_the_same_trees(classes, rows, monkeypatch):
     for ratio in (1, 100):
         monkeypatch.setattr(members, "_PREDICTORS_PER_DRAW_TO_SORT", ratio)
         forests.append(fit(frame, "y", ForestOptions(trees=3, predictors_per_split=2)).members.trees)
-    assert all(map(same_tree, *forests))
+    assert all(map(same_tree, *forests, strict=True))
 
 
 def roots(frame, draws):

@@ -54,7 +54,7 @@ def test_a_sum_of_trees(mixed_sum):
 def test_a_row_scores_the_same_alone_or_in_a_batch(mixed_sum, cores, monkeypatch):
     tree_sum, matrix = mixed_sum
     alone = [tree_sum.raw(matrix[:, [row]].copy())[0] for row in range(0, 5001, 50)]
-    monkeypatch.setattr(sums, "all_cores", lambda: cores)
+    monkeypatch.setattr(sums, "default_threads", lambda: cores)
     assert np.array_equal(tree_sum.raw(matrix)[::50], alone)
 
 

@@ -13,7 +13,7 @@ from leafbook_engine.analysis.settings import Settings
 from leafbook_engine.analysis.study import prepare
 from leafbook_engine.core.errors import Cancelled, InputError
 from leafbook_engine.core.progress import Progress
-from leafbook_engine.core.threads import all_cores
+from leafbook_engine.core.threads import default_threads
 from leafbook_engine.core.wording import counted
 from leafbook_engine.data.table import Table
 from leafbook_engine.model.base import Model
@@ -36,7 +36,9 @@ def find_best(
     settings = settings if keeps_partition else with_test_rows(table, settings)
     study = prepare(table, settings, progress.part(0, 0.02, "Checking the columns"))
     problem = study.problem(progress)
-    search = Search(problem, options or SearchOptions(), threads or all_cores(), progress.part(0.02, 0.98))
+    search = Search(
+        problem, options or SearchOptions(), threads or default_threads(), progress.part(0.02, 0.98)
+    )
     scoring = progress.part(0.98, 1, "Scoring")
     best, *simpler = (
         Choice(entry, scored(study, problem, entry.candidate.options, model, scoring))

@@ -23,7 +23,7 @@ def discriminant(problem: Problem, options: DiscriminantOptions, progress: Progr
     estimator = QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=options.shrinkage, tol=1e-10)
     try:
         rows.fit(estimator)
-    except (ValueError, np.linalg.LinAlgError):
+    except ValueError, np.linalg.LinAlgError:
         raise InputError(
             "Within some class the predictors are collinear or the rows too few for a quadratic "
             "discriminant; raise the shrinkage, or choose Linear."

@@ -54,7 +54,7 @@ def random_features(problem: Problem, options: KernelOptions, progress: Progress
     width, penalty = options.width or 2 * rows.usual_width, (options.penalty or 0) * rows.weights.sum()
     sampler = RBFSampler(gamma=width**-2, n_components=options.features, random_state=options.seed)
     estimator = (
-        LogisticRegression(C=1 / penalty, max_iter=options.max_steps)
+        LogisticRegression(alpha=penalty, max_iter=options.max_steps)
         if problem.target.classes
         else Ridge(penalty)
     )

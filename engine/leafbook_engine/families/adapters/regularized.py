@@ -16,7 +16,7 @@ def regularized(problem: Problem, options: RegularizedOptions, progress: Progres
     share = {"ridge": 0.0, "lasso": 1.0}.get(options.kind, options.lasso_share)
     if target.classes:
         estimator = LogisticRegression(
-            C=1 / (penalty * rows.weights.sum()),
+            alpha=penalty * rows.weights.sum(),
             l1_ratio=share,
             solver="saga" if share else "lbfgs",
             tol=1e-3 if share else 1e-6,

@@ -49,7 +49,7 @@ class Workings:
             formula += operator + term
         return formula
 
-    def add_table(self, title: str, values: Sequence[object]) -> "Table":
+    def add_table(self, title: str, values: Sequence[object]) -> Table:
         self.tables.append((title, list(values)))
         self._made.append(Table(len(self.tables), self.tables[-1][1]))
         return self._made[-1]

@@ -14,7 +14,7 @@ Operator = Literal["+", "-", "*", "/", ">=", "exp", "max", "first"]
 @dataclass(frozen=True)
 class Call:
     operator: Operator
-    terms: tuple["Term", ...]
+    terms: tuple[Term, ...]
 
 
 Term = Call | str | float  # a text names a score or an earlier step

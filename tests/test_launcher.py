@@ -133,7 +133,8 @@ def test_every_check_runs_and_any_failure_fails_the_run(checkout, programs, caps
     programs.failing = "mypy"
     assert commands.main(["test"]) == 1
     assert "Failed: types." in capsys.readouterr().err
-    assert programs.lines[-2:] == ["pytest", "pytest tests/engine/trees"]
+    assert programs.lines[-2].startswith("pytest --numprocesses=auto")
+    assert programs.lines[-1] == f"{programs.lines[-2]} tests/engine/trees"
     assert programs.variables[-1]["NUMBA_BOUNDSCHECK"] == "1"
 
 

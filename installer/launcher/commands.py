@@ -19,6 +19,9 @@ _WINDOWLESS = {"inspect", "fit", "score", "-h", "--help", "--version"}
 # Where they are set, they slow NumPy down and so flatter us against the libraries that lean on it.
 _BLAS_OVERRIDES = {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"}
 _INTERRUPTED = 130
+# A file's tests stay on one worker, since they share fixtures. Each worker loads and compiles the engine for
+# itself, so more than a few gain nothing.
+_PYTEST = ("pytest", "--numprocesses=auto", "--maxprocesses=6", "--dist=loadfile")
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,8 @@ CHECKS = (
     Check("formatting", ("ruff", "format", "--check")),
     Check("types", ("mypy",)),
     Check("layers", ("lint-imports",)),
-    Check("tests", ("pytest",)),
-    Check("kernels with bounds checks", ("pytest", "tests/engine/trees"), {"NUMBA_BOUNDSCHECK": "1"}),
+    Check("tests", _PYTEST),
+    Check("kernels with bounds checks", (*_PYTEST, "tests/engine/trees"), {"NUMBA_BOUNDSCHECK": "1"}),
 )
 
 

@@ -1,14 +1,34 @@
-"""Numbers as they are typed. Qt would skip a thousands mark, and so read 0.001 as 1 in Germany."""
+"""Numbers as the window shows them, and as they are typed."""
+
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QLocale, QModelIndex, QPersistentModelIndex
 from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from leafbook_engine.core.number_style import restyled
+
 LARGEST_AMOUNT = 1e12
+
+_own_words: Callable[[], Iterable[str]] = tuple
+
+
+def spare(own_words: Callable[[], Iterable[str]]) -> None:
+    """Says where `shown` finds the names and levels of the open project."""
+    global _own_words
+    _own_words = own_words
+
+
+def shown(sentence: str) -> str:
+    """A sentence that a job worded or a project kept, and so is plain, in the user's number style."""
+    return restyled(sentence, _own_words())
 
 
 def local_number(text: str, is_whole: bool) -> float | None:
-    """None unless it is written in the user's way. Only a whole number may have thousands marks."""
+    """None unless it is written in the user's way. Only a whole number may have thousands marks.
+
+    Qt would skip one anywhere, and so read 0.001 as 1 in Germany.
+    """
     locale = QLocale()
     if not is_whole or text.strip().startswith("0"):
         locale.setNumberOptions(QLocale.NumberOption.RejectGroupSeparator)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
+from leafbook_engine.core.number_style import figure, local
+
 # Control characters other than tab and line feed, and the code points that XML forbids.
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -14,17 +16,17 @@ def visible_text(text: str) -> str:
     return _UNWRITABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def rounded(value: float, digits: int = 4) -> str:
+def rounded(value: float, digits: int = 4, grouped: bool = True) -> str:
     """About `digits` significant digits, but every whole digit: 0.01235, 12.35, 123,457."""
     if not math.isfinite(value):
         return "–"
     if value == 0:
         return "0"
     if not 1e-5 <= abs(value) < 1e15:
-        return f"{value:.{digits}g}"
+        return figure(value, f".{digits}g")
     decimals = max(0, digits - 1 - math.floor(math.log10(abs(value))))
-    text = f"{value:,.{decimals}f}"
-    return text.rstrip("0").rstrip(".") if decimals else text
+    text = f"{value:{',' * grouped}.{decimals}f}"
+    return local(text.rstrip("0").rstrip(".") if decimals else text)
 
 
 def compact(value: float, digits: int = 4) -> str:
@@ -36,7 +38,7 @@ def compact(value: float, digits: int = 4) -> str:
 
 
 def in_full(value: float) -> str:
-    """The shortest text that reads back as the very same number."""
+    """The shortest text that reads back as the very same number. It is plain in every style."""
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
@@ -44,23 +46,23 @@ def brief(value: float) -> str:
     """A value of the user's data, rounded only if it is long: a year stays 2005.5, and not 2,006."""
     if abs(value) >= 10_000:
         return rounded(value, 6)
-    return text if len(text := in_full(value)) <= 7 else rounded(value).replace(",", "")
+    return local(text) if len(text := in_full(value)) <= 7 else rounded(value, grouped=False)
 
 
 def percent(share: float, decimals: int = 1) -> str:
-    return f"{share:.{decimals}%}" if math.isfinite(share) else "–"
+    return figure(share, f".{decimals}%") if math.isfinite(share) else "–"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     """'1 row', '1,200 rows'."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{figure(count)} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(items: Sequence[str], most: int | None = None) -> str:
     """'A, B, C +12'."""
     if most is None or len(items) <= most:
         return ", ".join(items)
-    return f"{', '.join(items[:most])} +{len(items) - most:,}"
+    return f"{', '.join(items[:most])} +{figure(len(items) - most)}"
 
 
 def joined(items: Sequence[str]) -> str:
@@ -87,3 +89,8 @@ def cell_text(value: object) -> str:
     if isinstance(value, float):
         return in_full(value) if value.is_integer() else f"{value:.10g}"
     return level_text(value)
+
+
+def local_cell_text(value: object) -> str:
+    """`cell_text`, with a number in this thread's style."""
+    return local(cell_text(value)) if isinstance(value, float) else cell_text(value)

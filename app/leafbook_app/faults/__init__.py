@@ -1,0 +1,1 @@
+"""What happens when Leafbook meets an error that it did not expect."""

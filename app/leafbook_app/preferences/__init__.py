@@ -1,0 +1,1 @@
+"""The theme, the threads and the number format."""

@@ -1,9 +1,11 @@
-"""Files that ship with Leafbook: icons, themes and sample workbooks."""
+"""Files that ship with Leafbook: icons, themes, sample workbooks and the user guide."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parent.resolve()  # in a macOS bundle it is a link
+GUIDE = FOLDER / "guide"
+NOTICES = FOLDER / "third-party-notices.txt"  # made when the app is packaged
 
 
 @dataclass(frozen=True)
@@ -18,13 +20,13 @@ class Sample:
 
 CUSTOMER_CHURN = Sample(
     "Customer churn",
-    "Which of 4,000 made-up broadband customers leave?",
+    "Which broadband customers leave, and why?",
     FOLDER / "samples" / "Customer churn.xlsx",
     "Churned",
 )
 HOUSE_PRICES = Sample(
     "House prices",
-    "What sets the price of 2,500 made-up homes?",
+    "What sets the price of a home?",
     FOLDER / "samples" / "House prices.xlsx",
     "Price",
 )

@@ -4,23 +4,39 @@ import gc
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from leafbook_app.faults.hooks import Hooks
+from leafbook_app.faults.log import log_folder, start_log
+from leafbook_app.preferences.values import Preferences
 from leafbook_app.shell.window import MainWindow
-from leafbook_app.widgets.messages import show_error
-from leafbook_app.widgets.theme import follow_system
+from leafbook_app.widgets.theme import dress
 
 _COLLECTION_MILLISECONDS = 500
 _SWITCH_SECONDS = 0.0005
 
 
+class _Application(QApplication):
+    file_given = Signal(Path)  # by macOS's Finder, which puts none in the arguments
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_given.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def launch(file: Path | None) -> int:
-    app = QApplication(sys.argv[:1])
+    start_log(log_folder())
+    app = _Application(sys.argv[:1])
     app.setOrganizationName("Leafbook")
     app.setApplicationName("Leafbook")
+    app.setDesktopFileName("leafbook")
     window = start_window(app)
-    sys.excepthook = lambda kind, error, trace: show_error(window, error)
+    Hooks(window, window.show_failure)
+    app.file_given.connect(window.open_file)
     window.closed.connect(app.exit)
     if file is not None:
         window.open_file(file)
@@ -31,7 +47,8 @@ def launch(file: Path | None) -> int:
 def start_window(app: QApplication) -> MainWindow:
     # The GUI thread asks for the GIL many times a frame, and by default waits 5 ms for it each time.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    follow_system(app)
+    dress(app)
+    Preferences.stored().apply()
     window = MainWindow()
     _collect_garbage_on_this_thread(window)
     window.show()

@@ -10,15 +10,20 @@ from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QWidget
 
 from leafbook_app.shell.recent import recent_files
 from leafbook_app.widgets.basics import STRETCH, ElidedLabel, button, column, frame, label, row, tip
+from leafbook_app.widgets.theme import icon
 from leafbook_resources import SAMPLES
 
-_WIDTH = 760
-_RECENT_SHOWN = 4
+_WIDTH = 800
+_RECENT_SHOWN = 3
 
 
 class Welcome(QWidget):
     def __init__(
-        self, ask_for_file: Callable[[], None], open_file: Callable[[Path], None], paste: Callable[[], None]
+        self,
+        ask_for_file: Callable[[], None],
+        open_file: Callable[[Path], None],
+        paste: Callable[[], None],
+        tutorial: Callable[[], None],
     ) -> None:
         super().__init__()
         logo = QLabel()
@@ -30,6 +35,7 @@ class Welcome(QWidget):
         )
         self.open_button = button("Open a workbook…", ask_for_file, "primary")
         self.open_button.setMinimumSize(190, 36)
+        self.open_button.setToolTip("An Excel workbook, a CSV file or a Leafbook project (Ctrl+O)")
         self.paste_button = button("Paste from Excel", paste)
         self.paste_button.setMinimumSize(190, 36)
         self.paste_button.setToolTip("Copy a table with its header, and press Ctrl+V")
@@ -42,12 +48,24 @@ class Welcome(QWidget):
         )
 
         self.samples = [
-            _tile(each.title, each.description, partial(open_file, each.path)) for each in SAMPLES
+            _tile("table-large", each.title, each.description, partial(open_file, each.path))
+            for each in SAMPLES
         ]
-        lists = [column(label("Try a sample (synthetic data)", "heading"), *self.samples, STRETCH)]
-        if recent := recent_files()[:_RECENT_SHOWN]:
-            tiles = [_tile(each.name, str(each.parent), partial(open_file, each)) for each in recent]
-            lists.append(column(label("Recent files", "heading"), *tiles, STRETCH))
+        self.tutorial = _tile(
+            "school-outline", "Five-minute tutorial", "From a sample to a tree and a report", tutorial
+        )
+        recent: list[QWidget] = [
+            _tile("history", each.name, str(each.parent), partial(open_file, each))
+            for each in recent_files()[:_RECENT_SHOWN]
+        ]
+        lists = [
+            column(label("Learn on made-up data", "heading"), self.tutorial, *self.samples, STRETCH),
+            column(
+                label("Recent files", "heading"),
+                *(recent or [label("The files that you open will be listed here.", "muted")]),
+                STRETCH,
+            ),
+        ]
         body = frame(
             column(
                 row(logo, name, STRETCH, spacing=14),
@@ -60,11 +78,12 @@ class Welcome(QWidget):
         self.setLayout(column(STRETCH, row(STRETCH, body, STRETCH), STRETCH, margins=12))
 
 
-def _tile(title: str, detail: str, action: Callable[[], None]) -> QPushButton:
+def _tile(icon_name: str, title: str, detail: str, action: Callable[[], None]) -> QPushButton:
     tile = button("", action, "tile")
-    lines = column(
-        ElidedLabel(title, "heading"), ElidedLabel(detail, "muted"), margins=(12, 7, 12, 7), spacing=0
-    )
+    picture = QLabel()
+    picture.setPixmap(icon(icon_name).pixmap(24))
+    words = column(ElidedLabel(title, "heading"), ElidedLabel(detail, "muted"), spacing=0)
+    lines = row(picture, (words, 1), margins=(12, 8, 12, 8), spacing=12)
     tile.setLayout(lines)
     tile.setMinimumHeight(lines.sizeHint().height())
     tile.setAccessibleName(title)

@@ -7,18 +7,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
 
+from leafbook_app.faults.teller import Teller
+from leafbook_app.help.opening import Guide
+from leafbook_app.help.topics import TUTORIAL
 from leafbook_app.jobs.services import Services
-from leafbook_app.shell.recent import recent_files, remember
+from leafbook_app.preferences.dialog import PreferencesDialog
+from leafbook_app.shell.recent import remember
 from leafbook_app.shell.recovery import Shelter, newest_orphan
 from leafbook_app.shell.status_bar import StatusBar
 from leafbook_app.shell.welcome import Welcome
-from leafbook_app.widgets.actions import Action, Actions
-from leafbook_app.widgets.basics import literal
+from leafbook_app.shell.window_menus import build_menus, window_commands
 from leafbook_app.widgets.files import ask_to_open, data_filters
 from leafbook_app.widgets.messages import offer, show_error
+from leafbook_app.widgets.numbers import spare
+from leafbook_app.widgets.tab_order import order_tabs
 from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.sheets.pasted import Pasted
@@ -40,63 +45,53 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.services = Services(self)
         self.workspace: Workspace | None = None
-        self.commands = Actions(self)
-        self.commands.add(
-            Action(
-                "open",
-                "&Open…",
-                self.ask_for_file,
-                QKeySequence.StandardKey.Open,
-                "folder-open-outline",
-                "Open a workbook, CSV file or project",
-            ),
-            Action("paste", "&Paste from Excel", self.paste, "Ctrl+Shift+V", "content-paste"),
-            Action("exit", "E&xit", self.close, "Ctrl+Q"),
-        )
+        self.guide = Guide(self)
+        self.guide.sample_chosen.connect(self._open_sample)
+        Teller(self, lambda: self.workspace.saving.save if self.workspace else None)
+        self.commands = window_commands(self)
         self.status = StatusBar(self.services.jobs)
-        self.welcome = Welcome(self.ask_for_file, self.open_file, self.paste)
+        self.welcome = Welcome(
+            self.ask_for_file, self.open_file, self.paste, partial(self.guide.open, TUTORIAL)
+        )
         self.setStatusBar(self.status)
         self.setCentralWidget(self.welcome)
         self.setWindowTitle("Leafbook")
         self.setAcceptDrops(True)
-        self._build_menus()
+        build_menus(self)
         room = self.screen().availableSize() - QSize(*_FRAME)
         self.resize(room.boundedTo(QSize(*_SIZE)))
         if room.height() < _SIZE[1]:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreGeometry(cast(QByteArray, QSettings().value("geometry", QByteArray())))
-        self.services.jobs.failed.connect(self._show_failure)
+        self.services.jobs.failed.connect(self.show_failure)
         QTimer.singleShot(0, self, self._start_engine)
 
     def _start_engine(self) -> None:
         self.services.jobs.start(self.services.engine.everything, lambda _: None, owner=self, key="engine")
 
-    def _show_failure(self, error: BaseException) -> None:
+    def show_failure(self, error: BaseException) -> None:
         show_error(QApplication.activeModalWidget() or self, error)
 
-    def _build_menus(self) -> None:
-        bar = self.menuBar()
-        for menu in bar.findChildren(QMenu):
-            if menu.menuAction() in bar.actions():
-                menu.deleteLater()
-        bar.clear()
-        file = bar.addMenu("&File")
-        file.addAction(self.commands["open"])
-        file.addAction(self.commands["paste"])
-        for title, paths in (
-            ("Open &recent", recent_files()),
-            ("Open &sample", [each.path for each in SAMPLES]),
-        ):
-            submenu = file.addMenu(title)
-            submenu.setEnabled(bool(paths))
-            for path in paths:
-                submenu.addAction(literal(path.name), partial(self.open_file, path))
-        if self.workspace is not None:
-            from leafbook_app.shell.menus import add_menus
+    def show_preferences(self) -> None:
+        dialog = PreferencesDialog(self)
+        dialog.numbers_changed.connect(self._redraw)
+        dialog.open()
 
-            add_menus(self.workspace.commands, bar, file)
-        file.addSeparator()
-        file.addAction(self.commands["exit"])
+    def _redraw(self) -> None:
+        if (workspace := self.workspace) is not None:
+            workspace.navigator.show_project(workspace.document.project)
+            workspace.pages.redraw()
+
+    def show_about(self) -> None:
+        from leafbook_app.help.about import AboutDialog
+
+        AboutDialog(self).open()
+
+    def _open_sample(self, path: Path) -> None:
+        """The guide can be used while a dialog is open, whose project must not be taken from under it."""
+        if (dialog := QApplication.activeModalWidget()) is None:
+            self.open_file(path)
+        (dialog or self).activateWindow()
 
     def ask_for_file(self) -> None:
         ask_to_open(self, data_filters("Workbooks, text files and projects", PROJECT_SUFFIX), self.open_file)
@@ -151,9 +146,12 @@ class MainWindow(QMainWindow):
         self.services.jobs.start(work, done, owner=self, title=f"Reading {origin.name}", key="open")
 
     def _show_workspace(self, project: Project, path: Path | None, recovered: Shelter | None = None) -> None:
+        from leafbook_app.preferences.own_words import own_words
         from leafbook_app.shell.workspace import Workspace
 
-        self._ready(Workspace(self.services, project, self.commands["open"], self.status, path, recovered))
+        workspace = Workspace(self.services, project, self.commands["open"], self.status, path, recovered)
+        spare(lambda: own_words(workspace.document.project))
+        self._ready(workspace)
 
     def _ready(self, workspace: Workspace) -> None:
         """Each step takes a turn of the event loop, since together they would stall it."""
@@ -187,13 +185,17 @@ class MainWindow(QMainWindow):
     def _remember(self, path: Path | None) -> None:
         if path is not None and path not in [each.path for each in SAMPLES]:
             remember(path)
-        self._build_menus()
+        build_menus(self)
 
     def _unless_work_is_lost(self, proceed: Callable[[], object]) -> None:
         if self.workspace is None:
             proceed()
         else:
             self.workspace.saving.unless_work_is_lost(proceed)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        order_tabs(self)  # widgets made late would otherwise come last
+        return super().focusNextPrevChild(next)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if (urls := event.mimeData().urls()) and urls[0].isLocalFile():
@@ -214,6 +216,8 @@ class MainWindow(QMainWindow):
     def shut_down(self) -> None:
         QSettings().setValue("geometry", self.saveGeometry())
         self.hide()
+        self.guide.close()
+        spare(tuple)
         if self.workspace is not None:
             self.workspace.close_project()
         self.services.shut_down()

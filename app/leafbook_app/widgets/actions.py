@@ -1,13 +1,16 @@
 """Actions as data: one record feeds the menus, the toolbar and the shortcut."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar, QWidget
+from PySide6.QtWidgets import QMenu, QToolBar, QWidget, QWidgetAction
 
-from leafbook_app.widgets.basics import tip
+from leafbook_app.widgets.basics import label, tip
 from leafbook_app.widgets.theme import icon
+
+_MNEMONIC = re.compile(r"&(&|\w)")
 
 
 @dataclass(frozen=True)
@@ -15,7 +18,7 @@ class Action:
     id: str
     title: str
     run: Callable[[], object]
-    shortcut: str | QKeySequence.StandardKey = ""
+    shortcut: str | QKeySequence.StandardKey = ""  # "; " parts several, and menus show the first
     icon: str = ""
     help: str = ""
     enabled: Callable[[], bool] = lambda: True
@@ -31,8 +34,14 @@ class Actions:
     def add(self, *records: Action) -> None:
         for record in records:
             action = QAction(record.title, self._owner)
-            action.setShortcut(QKeySequence(record.shortcut))
-            action.setToolTip(tip(record.help))
+            keys = record.shortcut
+            action.setShortcuts(
+                QKeySequence.listFromString(keys) if isinstance(keys, str) else [QKeySequence(keys)]
+            )
+            key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(
+                tip(f"{record.help.removesuffix('.')} ({key})" if record.help and key else record.help)
+            )
             if record.icon:
                 action.setIcon(icon(record.icon))
             action.triggered.connect(lambda *_, run=record.run: run())
@@ -56,6 +65,36 @@ def fill(holder: QMenu | QToolBar, actions: Actions, ids: Iterable[str | None]) 
             holder.addAction(actions[id])
 
 
+def add_heading(menu: QMenu, title: str) -> None:
+    """Not `addSection`, whose text most styles leave out."""
+    if menu.actions():
+        menu.addSeparator()
+    heading, text = QWidgetAction(menu), label(title, "muted")
+    text.setContentsMargins(10, 4, 10, 2)
+    heading.setDefaultWidget(text)
+    heading.setEnabled(False)
+    menu.addAction(heading)
+
+
+def mnemonic(title: str) -> str:
+    return next((each.lower() for each in _MNEMONIC.findall(title) if each != "&"), "")
+
+
+def prepare(menu: QMenu) -> None:
+    """Shows its tooltips, and finds a free letter for each item that has none of its own."""
+    menu.setToolTipsVisible(True)
+    taken = {mnemonic(each.text()) for each in menu.actions()}
+    # The shortest first, since they have the fewest letters to choose from.
+    for action in sorted(menu.actions(), key=lambda each: len(each.text())):
+        if not mnemonic(title := action.text()):
+            words = title.partition("\t")[0]
+            for letter in (*re.finditer(r"\b[A-Za-z]", words), *re.finditer(r"[A-Za-z\d]", words)):
+                if letter[0].lower() not in taken:
+                    taken.add(letter[0].lower())
+                    action.setText(f"{title[: letter.start()]}&{title[letter.start() :]}")
+                    break
+
+
 def context_menu(parent: QWidget, records: Sequence[Action | None]) -> QMenu:
     """The menu deletes itself once it has been used."""
     menu = QMenu(parent)
@@ -63,4 +102,5 @@ def context_menu(parent: QWidget, records: Sequence[Action | None]) -> QMenu:
     actions = Actions(menu)
     actions.add(*filter(None, records))
     fill(menu, actions, [record.id if record else None for record in records])
+    prepare(menu)
     return menu

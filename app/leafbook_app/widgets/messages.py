@@ -1,17 +1,23 @@
 """Message boxes. None runs an event loop of its own, so jobs never finish in the middle of a caller."""
 
-import traceback
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from leafbook_app.faults.log import record
+from leafbook_app.faults.teller import Teller
+from leafbook_app.widgets.family import of_main_window
+from leafbook_app.widgets.numbers import shown
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.core.number_style import PLAIN
 
 
 def explain(error: BaseException) -> str:
+    """In a sentence. Whatever is not the user's own mistake is logged too."""
     if isinstance(error, InputError):
-        return str(error)
+        return shown(str(error)) if getattr(error, "style", PLAIN) == PLAIN else str(error)
+    record(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory for that; close other programs, or use fewer rows or columns."
     if isinstance(error, OSError) and error.strerror:
@@ -20,10 +26,19 @@ def explain(error: BaseException) -> str:
 
 
 def show_error(parent: QWidget, error: BaseException) -> None:
-    box = _box(parent, QMessageBox.Icon.Warning, explain(error))
-    if not isinstance(error, InputError | MemoryError):
-        box.setDetailedText("".join(traceback.format_exception(error)))
-    box.open()
+    is_explained = isinstance(error, InputError | MemoryError) or (
+        isinstance(error, OSError) and error.strerror
+    )
+    if not is_explained and (teller := of_main_window(parent, Teller)) is not None:
+        teller.tell(error)
+        return
+    text = explain(error)
+    if not any(each.isVisible() and each.text() == text for each in _boxes_around(parent)):
+        _box(parent, QMessageBox.Icon.Warning, text).open()
+
+
+def _boxes_around(parent: QWidget) -> list[QMessageBox]:
+    return [parent] if isinstance(parent, QMessageBox) else parent.findChildren(QMessageBox)
 
 
 def offer(

@@ -1,4 +1,4 @@
-"""Light and dark looks, following the system."""
+"""Light and dark looks."""
 
 import tomllib
 from collections.abc import Iterator
@@ -7,16 +7,19 @@ from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
+from typing import cast
 
 import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from leafbook_engine.core.number_style import PLAIN, writing_in
 from leafbook_resources import FOLDER
 
 _Role = QPalette.ColorRole
 _is_on_paper = ContextVar("is_on_paper", default=False)
+_chosen = "system"
 
 
 @dataclass(frozen=True)
@@ -49,22 +52,34 @@ def colours() -> Colours:
 
 @contextmanager
 def on_paper() -> Iterator[None]:
-    """What this thread draws meanwhile is for a report, and so is light whatever the theme."""
+    """What this thread draws meanwhile is for a report, and so is light and plain whatever is preferred."""
     token = _is_on_paper.set(True)
     try:
-        yield
+        with writing_in(PLAIN):
+            yield
     finally:
         _is_on_paper.reset(token)
 
 
-def follow_system(app: QApplication) -> None:
-    def update() -> None:
-        apply_theme(app, "dark" if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light")
-
+def dress(app: QApplication) -> None:
+    """Once, before `choose_theme`."""
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(FOLDER / "icons" / "leafbook.svg")))
-    app.styleHints().colorSchemeChanged.connect(update)
-    update()
+    app.styleHints().colorSchemeChanged.connect(_follow_choice)
+
+
+def choose_theme(name: str) -> None:
+    """It is "light", "dark" or "system"."""
+    global _chosen
+    _chosen = name
+    schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+    QApplication.styleHints().setColorScheme(schemes.get(name, Qt.ColorScheme.Unknown))  # for title bars
+    _follow_choice()
+
+
+def _follow_choice() -> None:
+    system = "dark" if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
+    apply_theme(cast(QApplication, QApplication.instance()), system if _chosen == "system" else _chosen)
 
 
 def apply_theme(app: QApplication, name: str) -> None:

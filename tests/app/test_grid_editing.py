@@ -7,6 +7,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from leafbook_app.grid.filter_dialog import FilterDialog
+from leafbook_app.grid.model import Ink
 from leafbook_app.shell.reading_dialog import ReadingDialog
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -139,7 +140,7 @@ def test_excluded_rows_are_counted_and_mark_the_model(analyst, loans):
     select(page, 0, 1, 4, 1)
     run(analyst, "exclude")
     assert page.status == "600 rows (5 excluded), 6 columns"
-    assert page.view.grid.index(4, 2).data(Qt.ItemDataRole.FontRole).strikeOut()
+    assert [page.view.grid.ink(row, 2) for row in (4, 5)] == [Ink.STRUCK, Ink.PLAIN]
     analyst.workspace.pages.open(model_page.fitted.id)
     analyst.press("Fit again")
     assert page.status == "600 rows: 355 training, 237 validation, 3 no target, 5 excluded"

@@ -1,6 +1,6 @@
 """The command line's grammar."""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,13 +13,23 @@ class _Parser(ArgumentParser):
         self.exit(BAD_INPUT, f"{self.prog}: {message} (see {self.prog} --help).\n")
 
 
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version  # too slow to load at every launch
+
+        print(f"Leafbook {version('leafbook')}")
+        parser.exit()
+
+
 def window_parser() -> ArgumentParser:
     parser = _Parser(
         prog="leafbook",
         description="Decision trees for people who live in Excel. Opens the window.",
         epilog="Without the window: 'leafbook inspect FILE', 'leafbook fit FILE --target COLUMN' and "
-        "'leafbook score PROJECT FILE --out OUT.xlsx'. Add --help to any of them.",
+        "'leafbook score PROJECT FILE --out OUT.xlsx'. Add --help to any of them. "
+        "'leafbook --self-check FOLDER' tests an installation.",
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     parser.add_argument("file", nargs="?", type=Path, help="a workbook, CSV file or project to open")
     return parser
 

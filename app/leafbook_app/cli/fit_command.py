@@ -13,7 +13,7 @@ from leafbook_app.cli.like import earlier_models
 from leafbook_app.cli.model_files import check_model_flags, write_model_files
 from leafbook_engine.analysis.comparison import Comparison, compare, fairest_part
 from leafbook_engine.analysis.methods import method_named, method_of
-from leafbook_engine.analysis.new_rows import read_sheet_to_score
+from leafbook_engine.analysis.new_rows import needed_predictors, read_sheet_to_score
 from leafbook_engine.analysis.results import Analysis, analyse
 from leafbook_engine.analysis.settings import Settings
 from leafbook_engine.core.chart import MODEL_COLOURS
@@ -69,7 +69,7 @@ def fit(arguments: Namespace, reading: dict[str, Any]) -> str:
 
     new_rows = None
     if arguments.new_sheet:
-        new_rows = read_sheet_to_score(table.source, arguments.new_sheet, analysis.model.schema)
+        new_rows = read_sheet_to_score(table.source, arguments.new_sheet, needed_predictors(analysis.model))
 
     write_model_files(arguments, analyses.values())
     if arguments.save:

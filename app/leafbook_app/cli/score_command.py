@@ -5,7 +5,13 @@ from argparse import Namespace
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from leafbook_engine.analysis.new_rows import Matching, check_matched, match_columns, score_new_rows
+from leafbook_engine.analysis.new_rows import (
+    Matching,
+    check_matched,
+    match_columns,
+    needed_predictors,
+    score_new_rows,
+)
 from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.wording import counted, listed
 from leafbook_engine.data.encoding import Predictor
@@ -23,7 +29,7 @@ def score(arguments: Namespace, reading: dict[str, Any]) -> str:
     check_scores_path(arguments.out, arguments.file, fitted_on)
     rows, schema = read_cells(arguments.file, **reading), scorer.model.schema
     matching = _matching(schema, rows, arguments)
-    check_matched(schema, rows, matching, _FIX)
+    check_matched(needed_predictors(scorer.model), rows, matching, _FIX)
     scored = score_new_rows(scorer, rows, matching)
     write_scores(scored, arguments.out, fitted_on)
     notices, count = [each.text for each in scored.notices], len(scored.added)

@@ -37,12 +37,12 @@ def search(
 
 
 def add_found(operations: Operations, models: list[Fitted]) -> None:
-    """As one change. The sheet takes their target and partition, so that later models compare with them."""
+    """As one change. The sheet takes their target; it takes their partition only if the user asks."""
     project, best = operations.document.project, models[-1]
     if (sheet := project.sheet(best.sheet_id)) is None:
         return
     settings = best.plan.settings
-    plan = sheet.plan.with_target(settings.target, settings.task).with_settings(partition=settings.partition)
+    plan = sheet.plan.with_target(settings.target, settings.task)
     project = project.with_sheet(replace(sheet, plan=plan))
     for each in models:
         project = project.with_model(replace(each, colour=project.unused_colour()))

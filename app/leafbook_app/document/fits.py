@@ -10,7 +10,7 @@ from leafbook_app.document.document import Document
 from leafbook_app.document.new_rows import read_new_rows
 from leafbook_app.jobs.services import Services
 from leafbook_engine.analysis.methods import Method, method_named, method_of
-from leafbook_engine.analysis.new_rows import check_matched, match_columns
+from leafbook_engine.analysis.new_rows import check_matched, match_columns, needed_predictors
 from leafbook_engine.analysis.nodes import NodeFacts
 from leafbook_engine.analysis.results import analyse
 from leafbook_engine.analysis.warm_up import EFFECTS
@@ -41,7 +41,7 @@ class _Request:
             new_rows = self.replacing.new_rows
         elif plan.new_sheet is not None:
             new_rows = read_new_rows(services, project, source.origin, plan.new_sheet, progress.part(1, 1))
-            check_matched(schema, new_rows, match_columns(schema, new_rows))
+            check_matched(needed_predictors(analysis.model), new_rows, match_columns(schema, new_rows))
         return Fitted(
             self.id, "", self.sheet.id, plan, analysis, NodeFacts.if_single_tree(analysis), new_rows
         )

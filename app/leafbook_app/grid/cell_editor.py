@@ -8,6 +8,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from leafbook_app.grid.view import GridView
+from leafbook_app.widgets.basics import explained
 from leafbook_app.widgets.theme import colours
 
 _Key = Qt.Key
@@ -28,7 +29,7 @@ class CellEditor(QLineEdit):
 
     def __init__(self, view: GridView) -> None:
         super().__init__(view.viewport())
-        self.setAccessibleName("Cell")
+        explained(self, "Enter keeps what you typed, and Esc discards it.", "Cell")
         self._view = view
         self._cell: tuple[int, int] | None = None
         self._before, self._steps = "", _STEPS
@@ -42,7 +43,7 @@ class CellEditor(QLineEdit):
         view, index = self._view, self._view.currentIndex()
         view.scrollTo(index)
         self._cell = row, column = view.grid.order.item(index.row()), index.column()
-        self._before = view.grid.columns[column].in_full(row) or view.grid.columns[column].unread_word(row)
+        self._before = view.grid.columns[column].as_typed(row) or view.grid.columns[column].unread_word(row)
         self._steps = _STEPS if typed is None else _STEPS | _SIDEWAYS
         area = view.visualRect(index).adjusted(-1, -1, 1, 1)
         area.setWidth(max(area.width(), _NARROWEST))

@@ -1,6 +1,7 @@
 """The current column: what it holds and how the target varies with it; the selection's role and type."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QFrame
@@ -19,7 +20,9 @@ from leafbook_app.widgets.basics import (
     styled,
 )
 from leafbook_app.widgets.figures import Figures
+from leafbook_app.widgets.numbers import shown
 from leafbook_engine.core.chart import BarChart
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.wording import counted, listed
 from leafbook_engine.data.profile import Profile
 from leafbook_engine.data.schema import ColumnType
@@ -37,7 +40,8 @@ class ColumnPanel(QFrame):
         super().__init__()
         self.name, self.facts = ElidedLabel(look="headline"), label(look="muted", wrap=True)
         self.doubt = label(look="error", wrap=True)
-        self.role, self.type = combo("Role"), combo("Type")
+        self.role = combo("Role", "Whether models predict the selected column, learn from it or ignore it")
+        self.type = combo("Type", "How the selected columns' cells are read")
         self.chart, self._figures, self.target_chart = ChartView(), Figures(spacing=2), ChartView()
         self._target_title = ElidedLabel(look="heading")
         self.role.setPlaceholderText("Mixed")
@@ -68,10 +72,13 @@ class ColumnPanel(QFrame):
 
     def show_column(self, name: str, column_type: ColumnType, profile: Profile, doubt: str) -> None:
         noun = "level" if column_type is ColumnType.CATEGORY else "distinct value"
-        facts = f"{counted(profile.distinct, noun)}, {profile.missing:,} missing"
-        self._show_texts(name, facts, doubt and f"This column {doubt}.")
-        _show_bars(self.chart, None if profile.is_id else profile.spread)
-        self._figures.show_rows([(), *profile.figures])
+        facts = f"{counted(profile.distinct, noun)}, {figure(profile.missing)} missing"
+        self._show_texts(name, facts, doubt and f"This column {shown(doubt)}.")
+        spread = profile.spread
+        if column_type is ColumnType.NUMBER:
+            spread = replace(spread, labels=tuple(map(shown, spread.labels)))
+        _show_bars(self.chart, None if profile.is_id else spread)
+        self._figures.show_rows([(), *((title, shown(text)) for title, text in profile.figures)])
 
     def show_columns(self, names: list[str]) -> None:
         self._show_texts(counted(len(names), "column"), listed(names, 12), "")

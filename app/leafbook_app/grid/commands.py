@@ -43,7 +43,7 @@ _COMMANDS = {
     "edit_cell": _Command("&Edit cell\tF2", lambda page: page.editing.begin(), "pencil-outline"),
     "clear": _Command("Clear co&ntents\tDel", lambda page: page.editing.clear()),
     "find": _Command("&Find", lambda page: page.find_box.start(), "magnify", "Ctrl+F"),
-    "find_next": _Command("Find ne&xt", lambda page: page.find_box.go(1), "", "F3"),
+    "find_next": _Command("Find ne&xt", lambda page: page.find_box.go(1), "", "F3; Shift+F4"),
     "sort_up": _Command("Sort &ascending", lambda page: page.sort(False), "sort-ascending"),
     "sort_down": _Command("Sort &descending", lambda page: page.sort(True), "sort-descending"),
     "filter": _Command("&Filter…", lambda page: page.ask_for_filter(), "filter-outline", "Ctrl+Shift+L"),
@@ -88,6 +88,28 @@ _CONTEXT_MENU = [
 ]
 
 
+_HELP = {
+    "cut": "Copy the selected cells, then clear them",
+    "copy": "Copy the selected cells, to paste in Excel",
+    "paste_cells": "Paste over cells. Your file is not changed",
+    "edit_cell": "Change this cell. Your file is not changed",
+    "clear": "Make the selected cells blank",
+    "find": "Find a word, number or date",
+    "find_next": "Go to the next match",
+    "sort_up": "Smallest first. Only the view changes",
+    "sort_down": "Largest first. Only the view changes",
+    "filter": "Choose which rows to see, by this column",
+    "filter_value": "See only the rows that match this cell",
+    "show_all": "Remove every filter",
+    "exclude": "Keep the selected rows out of every model",
+    "include": "Let models use the selected rows again",
+    "predict": "Make this column the target, and open the wizard",
+    "use": "Let models use the selected columns",
+    "ignore": "Keep the selected columns out of models",
+    **{f"as_{each}": f"Give the selected columns the type {each}" for each in ColumnType},
+}
+
+
 def sheet_actions(current: Callable[[], SheetPage | None]) -> list[Action]:
     """They act on the sheet in view, and are disabled while a model is."""
 
@@ -102,6 +124,7 @@ def sheet_actions(current: Callable[[], SheetPage | None]) -> list[Action]:
             partial(run, each),
             each.shortcut,
             each.icon,
+            _HELP[id],
             enabled=lambda: current() is not None,
         )
         for id, each in _COMMANDS.items()

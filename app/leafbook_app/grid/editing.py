@@ -1,6 +1,7 @@
 """Typing, clearing and pasting cells, and excluding rows. Each is one step to undo."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -12,11 +13,15 @@ from leafbook_app.grid.view import GridView
 from leafbook_app.widgets.clipboard import from_tabbed_text
 from leafbook_engine.core.arrays import Ints
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.core.number_style import number_style, unstyled_column, writing_in
 from leafbook_engine.core.wording import counted
 from leafbook_engine.data.changes import Changes, Edit
 from leafbook_engine.data.editing import Edited, check_edits
+from leafbook_engine.data.schema import ColumnType
 
 _Key = Qt.Key
+# On a Mac, Qt's Control is Command, which with Space opens Spotlight; the Control key itself is Meta.
+_CONTROL_KEYS = (Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.MetaModifier)
 
 
 class Editing(QObject):
@@ -93,7 +98,7 @@ class Editing(QObject):
             self.begin(None if event.key() == _Key.Key_F2 else "")
         elif event.key() in (_Key.Key_Return, _Key.Key_Enter):
             self._view.step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1, 0)
-        elif event.key() == _Key.Key_Space and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+        elif event.key() == _Key.Key_Space and event.modifiers() in _CONTROL_KEYS:
             self._view.selectColumn(self._view.currentIndex().column())
         elif event.key() == _Key.Key_Space and event.modifiers() == Qt.KeyboardModifier.ShiftModifier:
             self._view.selectRow(self._view.currentIndex().row())
@@ -129,8 +134,16 @@ class Editing(QObject):
         return cells
 
     def _change(self, title: str, make_edits: Callable[[], dict[str, Edit]]) -> None:
+        style = number_style()
+
         def amend(data: Edited) -> Changes:
             edits = make_edits()
+            with writing_in(style):  # edits are stored, so their numbers are made plain
+                edits |= {
+                    name: replace(edit, texts=tuple(unstyled_column(edit.texts)))
+                    for name, edit in edits.items()
+                    if data.table.types[name] is ColumnType.NUMBER
+                }
             check_edits(data.table, edits)
             return data.changes.with_edits(edits)
 

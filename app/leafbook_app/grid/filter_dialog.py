@@ -16,8 +16,10 @@ from PySide6.QtWidgets import (
 )
 
 from leafbook_app.jobs.runner import Jobs
-from leafbook_app.widgets.basics import STRETCH, button, column, label, row, styled
+from leafbook_app.widgets.basics import STRETCH, button, column, explained, label, row, styled
+from leafbook_app.widgets.numbers import shown
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.core.number_style import figure, unstyled
 from leafbook_engine.core.wording import counted
 from leafbook_engine.data.profile import Profile
 from leafbook_engine.data.queries import Among, Between, Condition, commonest_levels
@@ -30,9 +32,12 @@ class RangeForm(QWidget):
     def __init__(self, profile: Profile | None, before: Between) -> None:
         super().__init__()
         figures = dict(profile.figures) if profile else {}
-        self.low = QLineEdit(before.low, placeholderText=figures.get("Lowest", ""))
-        self.high = QLineEdit(before.high, placeholderText=figures.get("Highest", ""))
+        self.low = QLineEdit(shown(before.low), placeholderText=shown(figures.get("Lowest", "")))
+        self.high = QLineEdit(shown(before.high), placeholderText=shown(figures.get("Highest", "")))
         self.values = QCheckBox("&Values in this range")
+        explained(self.low, "The lowest value to show. Leave it empty for no limit.", "From")
+        explained(self.high, "The highest value to show. Leave it empty for no limit.", "To")
+        explained(self.values, "Untick this to see only the blank cells.")
         self.values.toggled.connect(self.low.setEnabled)
         self.values.toggled.connect(self.high.setEnabled)
         self.values.setChecked(True)
@@ -44,7 +49,7 @@ class RangeForm(QWidget):
         self.setFocusProxy(self.low)
 
     def condition(self, blanks: bool) -> Condition:
-        return Between(self.low.text(), self.high.text(), self.values.isChecked(), blanks)
+        return Between(unstyled(self.low.text()), unstyled(self.high.text()), self.values.isChecked(), blanks)
 
 
 class LevelForm(QWidget):
@@ -58,6 +63,8 @@ class LevelForm(QWidget):
         self._named, self._only_named = set(before.named), before.only_named
         self.search = QLineEdit(before.containing, placeholderText="Contains", clearButtonEnabled=True)
         self.levels, self._more = styled(QListWidget(), "boxed"), label(look="muted")
+        explained(self.search, "Show only the values that contain this text.", "Contains")
+        explained(self.levels, "Tick the values whose rows you want to see.", "Values")
         self.levels.itemChanged.connect(self._note_tick)
         self.search.textChanged.connect(self._list_levels)
         self.search.textEdited.connect(lambda text: self.swept.emit(not text))
@@ -82,10 +89,10 @@ class LevelForm(QWidget):
 
     def _show(self, found: tuple[dict[str, int], int]) -> None:
         counts, more = found
-        self._more.setText(f"{more:,} more; search for them" if more else "")
+        self._more.setText(f"{figure(more)} more; search for them" if more else "")
         self.levels.clear()
         for level, count in counts.items():
-            item = QListWidgetItem(f"{level}  ({count:,})")
+            item = QListWidgetItem(f"{level}  ({figure(count)})")
             item.setData(_LEVEL, level)
             item.setCheckState(_state((level in self._named) == self._only_named))
             self.levels.addItem(item)
@@ -122,6 +129,7 @@ class FilterDialog(QDialog):
             self.form = RangeForm(profile, before if isinstance(before, Between) else Between())
         missing = profile.missing if profile else 0
         self.blanks = QCheckBox(f"&Blanks ({counted(missing, 'row')})")
+        explained(self.blanks, "Also show the rows in which this column is blank.")
         self.blanks.setChecked(isinstance(self.form, LevelForm) if before is None else before.blanks)
         if isinstance(self.form, LevelForm):
             self.form.swept.connect(self.blanks.setChecked)

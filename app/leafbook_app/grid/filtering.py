@@ -10,6 +10,7 @@ from leafbook_app.grid.view import GridView
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.basics import ElidedLabel, button, row
 from leafbook_engine.core.arrays import Ints
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.wording import counted, listed
 from leafbook_engine.data.profile import Profile
 from leafbook_engine.data.queries import Among, Condition, equal_to, filtered
@@ -90,7 +91,7 @@ class Filtering(QWidget):
         grid = self._view.grid
         names = listed([grid.columns[place].name for place in self._conditions], 3)
         why = ", ".join(filter(None, [self._why, names and f"{'f' if self._why else 'F'}iltered by {names}"]))
-        self.text.setText(why and f"{why}: {len(grid.order):,} of {counted(self._total, 'row')}")
+        self.text.setText(why and f"{why}: {figure(len(grid.order))} of {counted(self._total, 'row')}")
         self.setVisible(bool(why))
         self._view.header.filtered = set(self._conditions)
         self._view.header.viewport().update()

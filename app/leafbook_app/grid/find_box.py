@@ -8,6 +8,7 @@ from leafbook_app.grid.view import GridView
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.basics import label
 from leafbook_app.widgets.theme import icon
+from leafbook_engine.core.number_style import figure, in_style
 from leafbook_engine.data.queries import Hits, find
 
 _WIDTH = 170
@@ -48,7 +49,7 @@ class FindBox(QLineEdit):
                 self.go(step)
 
             self._jobs.start(
-                lambda progress: find(columns, rows, text, progress),
+                in_style(lambda progress: find(columns, rows, text, progress)),
                 found,
                 owner=self,
                 title="Finding",
@@ -58,7 +59,7 @@ class FindBox(QLineEdit):
             here = view.currentIndex()
             number, row, column = self._hits.nearest(here.row(), here.column(), step)
             view.go_to(row, column)
-            self.tally.setText(f"{number + 1:,} of {len(self._hits.cells):,}")
+            self.tally.setText(f"{figure(number + 1)} of {figure(len(self._hits.cells))}")
         else:
             self.tally.setText("Not found")
 

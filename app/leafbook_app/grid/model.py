@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtGui import QColor
 
 from leafbook_app.widgets.basics import tip
 from leafbook_engine.core.arrays import Flags, Floats, Ints
-from leafbook_engine.core.wording import cell_text, in_full, percent, rounded, visible_text
+from leafbook_engine.core.number_style import figure, local
+from leafbook_engine.core.wording import cell_text, in_full, local_cell_text, percent, rounded, visible_text
 from leafbook_engine.reports.report import Format, p_value_text, suitable_decimals
 
 Index = QModelIndex | QPersistentModelIndex
@@ -23,21 +25,19 @@ _WORDS: dict[Format, Callable[[float], str]] = {
     Format.P_VALUE: p_value_text,
 }
 
-# Looking up a Qt enum costs microseconds, and data() is called thousands of times a frame.
 _DISPLAY = Qt.ItemDataRole.DisplayRole.value
-_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
-_FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
-_BACKGROUND = Qt.ItemDataRole.BackgroundRole.value
-_FONT = Qt.ItemDataRole.FontRole.value
 _TOOLTIP = Qt.ItemDataRole.ToolTipRole.value
-_LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
-_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 _ROOT = QModelIndex()
-_DIMMED = QColor("#8A948F")
 _EDITED = QColor("#389B6BDF")
-_UNREAD = QColor("#D0655C")
 _SHORT_TEXT = 16
 _SAMPLE = 500
+
+
+class Ink(Enum):
+    PLAIN = auto()
+    DIMMED = auto()  # in an ignored column
+    STRUCK = auto()  # in an excluded row
+    UNREAD = auto()  # a word that counts as blank
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,14 +66,14 @@ class GridColumn:
         self.is_right_aligned = self.is_numeric or self.values.dtype.kind == "M"
         self.is_edited: Flags | None = None
         self.as_written: pd.Series | None = None  # words that reading replaced, by row
-        self._words: Callable[[Any], str] = cell_text
+        self.words: Callable[[Any], str] = local_cell_text if self.is_numeric else cell_text
         if self.is_numeric and style in _WORDS:
-            self._words = _WORDS[style]
+            self.words = _WORDS[style]
         elif self.is_numeric and style is not Format.GENERAL:
             decimals = (
                 0 if style is Format.COUNT else suitable_decimals(self.values[:_SAMPLE].astype(np.float64))
             )
-            self._words = f"{{:z,.{decimals}f}}".format
+            self.words = lambda value: figure(value, f"z,.{decimals}f")
 
     def value(self, row: int) -> object:
         """None for a blank."""
@@ -83,11 +83,15 @@ class GridColumn:
         return None if value != value else value
 
     def text(self, row: int) -> str:
-        return self.unread_word(row) if (value := self.value(row)) is None else self._words(value)
+        return self.unread_word(row) if (value := self.value(row)) is None else self.words(value)
 
     def in_full(self, row: int) -> str:
         value = self.value(row)
         return "" if value is None else in_full(value) if isinstance(value, float) else cell_text(value)
+
+    def as_typed(self, row: int) -> str:
+        """In full, and in the user's number style."""
+        return local(self.in_full(row)) if self.is_numeric else self.in_full(row)
 
     def unread_word(self, row: int) -> str:
         """What the file has in a cell that counts as blank, such as "n/a" among numbers."""
@@ -119,8 +123,6 @@ class GridModel(QAbstractTableModel):
         self.order: Ints = np.empty(0, np.int64)
         self.tints: Mapping[int, Mapping[object, QColor]] = {}  # by column, then value
         self.is_excluded: Flags | None = None
-        self._struck = QFont()
-        self._struck.setStrikeOut(True)
 
     def show_frame(
         self, frame: pd.DataFrame, formats: Mapping[int, Format], row_numbers: Ints | None = None
@@ -157,36 +159,26 @@ class GridModel(QAbstractTableModel):
         return len(self.columns)
 
     def data(self, index: Index, role: int = _DISPLAY) -> object:
+        """For tooltips and screen readers; `painting` does without it."""
         if role == _DISPLAY:
             return visible_text(self.columns[index.column()].text(self.order.item(index.row())))
-        if role == _ALIGNMENT:
-            return _RIGHT if self.columns[index.column()].is_right_aligned else _LEFT
-        if role == _FONT:
-            return self._struck if self._is_in_excluded_row(index) else None
-        if role == _FOREGROUND:
-            column = self.columns[index.column()]
-            if column.as_written is not None and column.unread_word(self.order.item(index.row())):
-                return _UNREAD
-            return (
-                _DIMMED
-                if self.headings[index.column()].is_dimmed or self._is_in_excluded_row(index)
-                else None
-            )
-        if role == _BACKGROUND:
-            column = self.columns[index.column()]
-            if tints := self.tints.get(index.column()):
-                return tints.get(column.value(self.order.item(index.row())))
-            return (
-                _EDITED
-                if column.is_edited is not None and column.was_edited(self.order.item(index.row()))
-                else None
-            )
         if role == _TOOLTIP and len(text := str(self.data(index))) > _SHORT_TEXT:
             return tip(text)
         return None
 
-    def _is_in_excluded_row(self, index: Index) -> bool:
-        return self.is_excluded is not None and self.is_excluded.item(self.order.item(index.row()))
+    def ink(self, row: int, place: int) -> Ink:
+        """`row` is a position in the frame, here and in `tint`."""
+        if self.is_excluded is not None and self.is_excluded.item(row):
+            return Ink.STRUCK
+        if self.columns[place].unread_word(row):
+            return Ink.UNREAD
+        return Ink.DIMMED if self.headings[place].is_dimmed else Ink.PLAIN
+
+    def tint(self, row: int, place: int) -> QColor | None:
+        column = self.columns[place]
+        if tints := self.tints.get(place):
+            return tints.get(column.value(row))
+        return _EDITED if column.was_edited(row) else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
         if role != _DISPLAY and role != _TOOLTIP:

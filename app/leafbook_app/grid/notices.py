@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame
 
 from leafbook_app.widgets.basics import STRETCH, ElidedLabel, button, clear, column, row, scrolling, styled
+from leafbook_app.widgets.numbers import shown
 from leafbook_engine.core.notices import Notice, Remedy
 
 _TITLES = {
@@ -44,7 +45,7 @@ class NoticeList(QFrame):
         self.notices = notices
         clear(self._lines)
         for notice in notices:
-            text = ElidedLabel(notice.text)
+            text = ElidedLabel(shown(notice.text))
             text.setFixedHeight(self._line_height)
             remedies = dict.fromkeys(filter(None, [notice.remedy, Remedy.SHOW_ROWS if notice.rows else None]))
             fixes = [

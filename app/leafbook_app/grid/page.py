@@ -25,6 +25,7 @@ from leafbook_app.widgets.basics import ElidedLabel, column, frame, icon_button,
 from leafbook_engine.analysis.study import Study, left_out_notices
 from leafbook_engine.core.arrays import Ints
 from leafbook_engine.core.chart import PARTITION_COLOURS
+from leafbook_engine.core.number_style import figure, in_style
 from leafbook_engine.core.wording import counted
 from leafbook_engine.data.schema import ColumnType
 from leafbook_engine.data.table import Table
@@ -94,7 +95,7 @@ class SheetPage(QWidget):
         table = self.sheet.table
         if self._study is not None and self._study.table is table:
             return self._study.partition.description
-        excluded = f" ({len(table.excluded):,} excluded)" if len(table.excluded) else ""
+        excluded = f" ({figure(len(table.excluded))} excluded)" if len(table.excluded) else ""
         return f"{counted(len(table.frame), 'row')}{excluded}, {counted(len(table.types), 'column')}"
 
     def show_project(self, project: Project) -> None:
@@ -207,7 +208,7 @@ class SheetPage(QWidget):
         cells, place = grid.columns[index.column()], grid.order.item(index.row())
         self._address.setText(f"{grid.headings[index.column()].letter}{grid.row_number(index.row())}")
         word = cells.unread_word(place)
-        self._content.setText(f"{word}  (treated as missing)" if word else cells.in_full(place))
+        self._content.setText(f"{word}  (treated as missing)" if word else cells.as_typed(place))
 
     def _follow_selection(self) -> None:
         self._show_panel()
@@ -235,4 +236,6 @@ class SheetPage(QWidget):
             self.selection_text = text
             self.status_changed.emit()
 
-        self._operations.jobs.start(partial(describe_cells, blocks), show, owner=self, key="selection")
+        self._operations.jobs.start(
+            in_style(partial(describe_cells, blocks)), show, owner=self, key="selection"
+        )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from leafbook_app.grid.model import GridColumn
 from leafbook_engine.core.arrays import Ints
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import rounded
 
@@ -22,4 +23,4 @@ def describe_cells(blocks: Sequence[tuple[Ints, Sequence[GridColumn]]], progress
             if column.is_numeric:
                 numbers, total = numbers + count, total + cells.sum()
     sums = f"Average {rounded(total / numbers, 6)}    Sum {rounded(total, 6)}    " if numbers else ""
-    return f"{sums}Count {filled:,}"
+    return f"{sums}Count {figure(filled)}"

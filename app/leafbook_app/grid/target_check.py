@@ -8,6 +8,7 @@ from leafbook_app.jobs.runner import Jobs
 from leafbook_engine.analysis.settings import Settings
 from leafbook_engine.analysis.study import Study, prepare
 from leafbook_engine.core.chart import BarChart
+from leafbook_engine.core.number_style import in_style
 from leafbook_engine.data.table import Table
 from leafbook_engine.data.target_profile import target_by
 from leafbook_engine.project.records import DataSheet
@@ -67,7 +68,7 @@ class TargetCheck(QObject):
             self.charted.emit(chart)
 
         self._jobs.start(
-            lambda _: target_by(frame[name], target, frame[target.name], excluded),
+            in_style(lambda _: target_by(frame[name], target, frame[target.name], excluded)),
             done,
             owner=self,
             key="chart",

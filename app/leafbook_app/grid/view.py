@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTab
 
 from leafbook_app.grid.header import GridHeader
 from leafbook_app.grid.model import GridModel, Index
+from leafbook_app.grid.painting import Block, paint_cells
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.actions import Action, context_menu
 from leafbook_app.widgets.clipboard import as_tabbed_text
 from leafbook_engine.core.arrays import Flags, Ints
+from leafbook_engine.core.number_style import in_style
 from leafbook_engine.core.progress import Progress
 
 _Move = QAbstractItemView.CursorAction
@@ -46,7 +48,6 @@ class GridView(QTableView):
         self.grid.modelReset.connect(self._fit_wrapped_text)
         self.verticalScrollBar().valueChanged.connect(self._fit_wrapped_text)
         self.setAccessibleName(name)
-        self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         modes = QAbstractItemView.SelectionMode
@@ -86,7 +87,6 @@ class GridView(QTableView):
     def wrap_column(self, place: int) -> None:
         """It takes the spare width, and rows grow to show all of its text."""
         self._wrapped = place
-        self.setWordWrap(True)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self._fit_wrapped_text()
 
@@ -135,7 +135,7 @@ class GridView(QTableView):
 
         self._jobs.start(work, show, owner=self, title="Sorting", key="sort")
 
-    def selected_blocks(self) -> list[tuple[range, range]]:
+    def selected_blocks(self) -> list[Block]:
         """Rows and columns in view. From the selection's ranges, never its cells: there may be millions."""
         selection = self.selectionModel().selection()
         return [
@@ -181,7 +181,9 @@ class GridView(QTableView):
             return as_tabbed_text(lines())
 
         if columns:
-            self._jobs.start(work, QApplication.clipboard().setText, owner=self, title="Copying", key="copy")
+            self._jobs.start(
+                in_style(work), QApplication.clipboard().setText, owner=self, title="Copying", key="copy"
+            )
 
     def column_actions(self, place: int) -> list[Action | None]:
         return [
@@ -251,8 +253,7 @@ class GridView(QTableView):
         self.current_moved.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Holds the GIL across the frame. Taking it afresh for each cell would wait on busy jobs."""
-        super().paintEvent(event)
+        paint_cells(self, self.grid, self.selected_blocks(), self._wrapped, event.rect())
 
 
 def _jump_length(filled: Flags) -> int:

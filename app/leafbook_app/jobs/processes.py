@@ -8,11 +8,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
+from pathlib import Path
 from time import monotonic
 from typing import Any, cast
 
+from leafbook_app.faults.log import crash_file, trace_crashes
+from leafbook_app.faults.outline import keep_outline
 from leafbook_engine.core.errors import Cancelled, InputError
 from leafbook_engine.core.progress import Progress
+from leafbook_engine.core.threads import default_threads, prefer_threads
 
 _POLL_SECONDS = 0.03
 _SECONDS_TO_TIDY = 1.0  # what a cancelled helper gets, to remove a half-written file
@@ -86,7 +90,7 @@ class _Helper:
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, their_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(their_end,), daemon=True)
+        self._process = context.Process(target=_serve, args=(their_end, crash_file()), daemon=True)
         self._process.start()
         their_end.close()
         self._is_busy = False
@@ -95,10 +99,10 @@ class _Helper:
     def is_idle(self) -> bool:
         return not self._is_busy and self._process.is_alive()
 
-    def call(self, request: object, progress: Progress, seconds_to_tidy: float) -> object:
+    def call(self, request: tuple[object, ...], progress: Progress, seconds_to_tidy: float) -> object:
         self._is_busy = True
         try:
-            _send(self._pipe, request)
+            _send(self._pipe, (default_threads(), *request))
             while True:
                 progress.check()
                 if not self._pipe.poll(_POLL_SECONDS):
@@ -126,7 +130,8 @@ class _Helper:
         self._process.join()
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, crashes: Path | None) -> None:
+    trace_crashes(crashes)
     import_module("leafbook_engine.data.reading")  # while the user is still choosing a file
     last_report = 0.0
 
@@ -144,11 +149,15 @@ def _serve(pipe: Connection) -> None:
             _send(pipe, _reply(Progress(report), *_receive(pipe)))
 
 
-def _reply(progress: Progress, function: Callable[..., object], arguments: Any, named: Any) -> object:
+def _reply(
+    progress: Progress, threads: int, function: Callable[..., object], arguments: Any, named: Any
+) -> object:
+    prefer_threads(threads)
     try:
         return "result", function(*arguments, **named, progress=progress)
     except Exception as error:
         error.add_note("".join(traceback.format_tb(error.__traceback__)))
+        keep_outline(error)
         return "error", error
 
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from leafbook_app.charts.view import ChartView
 from leafbook_app.jobs.runner import Job, Jobs
 from leafbook_app.widgets.basics import ElidedLabel, button, column, row, styled
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.ensembles.model import History
 from leafbook_engine.reports.model_charts import history_chart
 
@@ -55,7 +56,7 @@ class LiveFit(QFrame):
                 self.stop.setEnabled(not job.progress.stopping)
                 if history is not self._history:
                     self._history = history
-                    self.title.setText(f"{job.title}: {history.trees[-1]:,} so far")
+                    self.title.setText(f"{job.title}: {figure(history.trees[-1])} so far")
                     self.chart.show_chart(history_chart(history))
                 corner = self._corner_of.rect().bottomRight()
                 self.move(corner.x() - self.width() - _INSET, corner.y() - self.height() - _INSET)

@@ -61,6 +61,24 @@ class Pages(QTabWidget):
         self.make_pages()
         self._update_current()
 
+    def redraw(self) -> None:
+        """Every page is made afresh, since the number format has changed."""
+        current = next(id for id, page in self._pages.items() if page is self.current)
+        self.blockSignals(True)
+        while self._pages:
+            self._remove(next(iter(self._pages)))
+        self.make_pages()
+        self.blockSignals(True)
+        self.open(current)
+        self.blockSignals(False)
+        self._update_current()
+
+    def _remove(self, id: int) -> None:
+        page = self._pages.pop(id)
+        self._operations.jobs.cancel_all(page)
+        self.removeTab(self.indexOf(page))
+        page.deleteLater()
+
     def make_pages(self, only: int | None = None) -> None:
         """Empty ones, for whatever has none, or `only` for the one that will be seen first."""
         project = self._document.project
@@ -74,10 +92,7 @@ class Pages(QTabWidget):
             wanted = {only: wanted[only]}
         self.blockSignals(True)
         for id in self._pages.keys() - wanted.keys():
-            page = self._pages.pop(id)
-            self._operations.jobs.cancel_all(page)
-            self.removeTab(self.indexOf(page))
-            page.deleteLater()
+            self._remove(id)
         for place, (id, (title, make)) in enumerate(wanted.items()):
             if id not in self._pages:
                 self._pages[id] = make()

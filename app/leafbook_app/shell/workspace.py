@@ -1,4 +1,4 @@
-"""An open workbook: its commands, navigator and pages."""
+"""An open workbook: its navigator and pages, and what its commands do."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,22 +6,19 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from leafbook_app.document.document import Document
 from leafbook_app.document.operations import Operations
 from leafbook_app.effects.tab import EffectsTab
-from leafbook_app.grid.commands import sheet_actions
 from leafbook_app.grid.page import SheetPage
 from leafbook_app.jobs.services import Services
 from leafbook_app.results.compare_page import ComparePage
 from leafbook_app.results.page import ModelPage
 from leafbook_app.scoring.dialog import ScoreDialog
-from leafbook_app.shell.exporting import export_summary, export_workbook
 from leafbook_app.shell.live_fit import LiveFit
 from leafbook_app.shell.menus import MODEL_POP_UP, make_toolbar
-from leafbook_app.shell.model_files import model_file_actions
 from leafbook_app.shell.navigator import Navigator
 from leafbook_app.shell.pages import Pages
 from leafbook_app.shell.project_bar import ProjectBar
@@ -29,19 +26,12 @@ from leafbook_app.shell.recovery import Shelter
 from leafbook_app.shell.saving import Saving
 from leafbook_app.shell.search_dialog import SearchDialog
 from leafbook_app.shell.status_bar import StatusBar
-from leafbook_app.widgets.actions import Action, Actions
+from leafbook_app.shell.workspace_actions import workspace_actions
+from leafbook_app.widgets.actions import Actions
 from leafbook_app.widgets.basics import column, literal, row
 from leafbook_app.wizard.wizard import Wizard
-from leafbook_engine.analysis.methods import METHODS, TREE_METHODS
 from leafbook_engine.project.records import COMPARISON_ID, Fitted, Project
 
-_METHOD_ICONS = {
-    "tree": "file-tree-outline",
-    "bagging": "shopping-outline",
-    "forest": "forest",
-    "adaboost": "scale-balance",
-    "boosting": "trending-up",
-}
 _COMPARED_AT_FIRST = ("tree", "forest", "boosting")
 
 
@@ -57,7 +47,7 @@ class Workspace(QWidget):
     ) -> None:
         """`path` is that of the project's file, if it has one."""
         super().__init__()
-        self._services, self._status = services, status
+        self.services, self._status = services, status
         self.document = Document(project, self)
         self.operations = Operations(self.document, services)
         self.saving = Saving(self, self.document, services.jobs, path, recovered)
@@ -65,7 +55,7 @@ class Workspace(QWidget):
         self.navigator, self.pages = Navigator(), Pages(self.operations)
         self.pages.make_pages(project.models[-1].id if project.models else None)
         self.commands = Actions(self)
-        self.commands.add(*self._actions())
+        self.commands.add(*workspace_actions(self))
         self.toolbar = make_toolbar(self.commands, open_action)
         self.setLayout(
             column(self.toolbar, self.bar, (row(self.navigator, (self.pages, 1), spacing=0), 1), spacing=0)
@@ -87,119 +77,8 @@ class Workspace(QWidget):
         if path is not None or recovered is not None:
             self.bar.check_source()
 
-    def _actions(self) -> list[Action]:
-        document, keys = self.document, QKeySequence.StandardKey
-
-        def has_model() -> bool:
-            return self.pages.current_model is not None
-
-        return [
-            Action(
-                "save",
-                "&Save",
-                self.saving.save,
-                keys.Save,
-                "content-save-outline",
-                "Save the data, edits and models in a project file",
-            ),
-            Action("save_as", "Save &as…", self.saving.save_as, "F12"),
-            Action(
-                "reload",
-                "Re&load and refit",
-                self.bar.reload,
-                "F5",
-                "refresh",
-                enabled=lambda: document.project.source.path is not None,
-            ),
-            Action("reload_other", "Refit on another &file…", self.bar.reload_other),
-            Action(
-                "score",
-                "&Score…",
-                self.score,
-                "Ctrl+R",
-                "table-arrow-right",
-                "Predict for new rows",
-                lambda: bool(document.project.models),
-            ),
-            Action(
-                "undo", "&Undo", document.undo, keys.Undo, "undo", enabled=lambda: bool(document.undo_title)
-            ),
-            Action(
-                "redo", "&Redo", document.redo, "Ctrl+Y", "redo", enabled=lambda: bool(document.redo_title)
-            ),
-            *sheet_actions(lambda: page if isinstance(page := self.pages.current, SheetPage) else None),
-            Action("reading", "Change how the sheet is &read…", self.pages.change_reading),
-            Action(
-                "partition",
-                "&Partition…",
-                lambda: self.start_wizard(page=1),
-                "",
-                "chart-pie",
-                "Choose which rows train, validate and test",
-            ),
-            *(
-                Action(
-                    each.name,
-                    f"{each.title}…",
-                    partial(self.start_wizard, (each.name,)),
-                    f"Ctrl+{number}" if each in TREE_METHODS else "",
-                    _METHOD_ICONS.get(each.name, ""),
-                    each.summary,
-                )
-                for number, each in enumerate(METHODS, 1)
-            ),
-            Action(
-                "best",
-                "Find &best model",
-                self.find_best,
-                "Ctrl+B",
-                "trophy-outline",
-                "Try several methods and settings, and keep the best and the simplest that is as good",
-            ),
-            Action(
-                "compare",
-                "&Compare",
-                self.compare,
-                "",
-                "compare-horizontal",
-                "Judge several methods on the same rows",
-            ),
-            Action(
-                "effects",
-                "E&ffects",
-                self.show_effects,
-                "",
-                "chart-bell-curve-cumulative",
-                "See how each predictor moves the prediction",
-                lambda: bool(document.project.models),
-            ),
-            Action(
-                "export",
-                "&Export to Excel…",
-                partial(self._report, export_workbook),
-                "Ctrl+E",
-                "microsoft-excel",
-                "Write the model's report to a new workbook",
-                lambda: bool(document.project.models),
-            ),
-            *model_file_actions(self, self._services, self._model_to_export),
-            Action(
-                "pdf",
-                "PDF su&mmary",
-                partial(self._report, export_summary),
-                "Ctrl+P",
-                "file-pdf-box",
-                "PDF summary: the findings, the tree and the main charts",
-                lambda: bool(document.project.models),
-            ),
-            Action("rename", "Re&name model…", self._rename_model, enabled=has_model),
-            Action("delete", "&Delete model", self._delete_model, icon="delete-outline", enabled=has_model),
-            Action("next", "&Next tab", partial(self._turn_page, 1), "Ctrl+PgDown"),
-            Action("previous", "&Previous tab", partial(self._turn_page, -1), "Ctrl+PgUp"),
-        ]
-
     def close_project(self) -> None:
-        self._services.jobs.cancel_all(self.operations)
+        self.services.jobs.cancel_all(self.operations)
         for dialog in self.findChildren(SearchDialog):
             dialog.close()
         self.saving.close()
@@ -243,19 +122,19 @@ class Workspace(QWidget):
     def score(self) -> None:
         project = self.document.project
         ScoreDialog(
-            self.window(), self._services, project, self.pages.current_model or project.models[-1]
+            self.window(), self.services, project, self.pages.current_model or project.models[-1]
         ).open()
 
-    def _report(self, write: Callable[[QWidget, Services, ComparePage | Fitted], None]) -> None:
+    def report(self, write: Callable[[QWidget, Services, ComparePage | Fitted], None]) -> None:
         """Of the comparison or model in view, or else the newest model."""
         page = self.pages.current
-        if (subject := page if isinstance(page, ComparePage) else self._model_to_export()) is not None:
-            write(self.window(), self._services, subject)
+        if (subject := page if isinstance(page, ComparePage) else self.model_to_export()) is not None:
+            write(self.window(), self.services, subject)
 
-    def _model_to_export(self) -> Fitted | None:
+    def model_to_export(self) -> Fitted | None:
         return self.pages.current_model or next(reversed(self.document.project.models), None)
 
-    def _rename_model(self) -> None:
+    def rename_model(self) -> None:
         if (fitted := self.pages.current_model) is None:
             return
         dialog = QInputDialog(self)
@@ -266,11 +145,11 @@ class Workspace(QWidget):
         dialog.textValueSelected.connect(partial(self.operations.rename, fitted.id))
         dialog.open()
 
-    def _delete_model(self) -> None:
+    def delete_model(self) -> None:
         if (fitted := self.pages.current_model) is not None:
             self.document.change(f"Delete {fitted.name}", self.document.project.without_model(fitted.id))
 
-    def _turn_page(self, step: int) -> None:
+    def turn_page(self, step: int) -> None:
         self.pages.setCurrentIndex((self.pages.currentIndex() + step) % self.pages.count())
 
     def _follow_project(self) -> None:

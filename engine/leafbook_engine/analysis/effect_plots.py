@@ -14,7 +14,7 @@ from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import counted, joined
 from leafbook_engine.effects.charts import AVERAGE, Curve, CurveChart, Fan, SurfaceChart, Waterfall
 from leafbook_engine.effects.dependence import Plotted, average, each_row, traversal
-from leafbook_engine.effects.grids import Grid, default_grid
+from leafbook_engine.effects.grids import Grid, are_own_points, default_grid, without_tails
 from leafbook_engine.effects.groups import groups_by, one_group
 from leafbook_engine.effects.interface import plotted_places, sample_of
 from leafbook_engine.effects.local import local_effects
@@ -127,8 +127,14 @@ def _curves(
     model, kind, own = response.model, request.kind, rows.matrix[place]
     predictor, has_fan = model.schema[place], kind in ("ice", "centred")
     codes = request.classes[:1] if has_fan else request.classes
+    typed = request.points[0].strip()
+    is_typed = kind != "ale" and are_own_points(predictor, typed)
+    spanned, omitted = without_tails(predictor, own, typed)
     if kind == "ale":
         grid, values = local_effects(response, rows.matrix, place, progress)
+        if omitted:
+            inside = np.flatnonzero(np.isin(grid.points, spanned))
+            grid, values = grid.taking(inside), values[inside]
         blanks = int(np.isnan(own).sum())
         notes.append(
             f"Accumulated local effects on {rows.description}"
@@ -136,14 +142,13 @@ def _curves(
             + "."
         )
     else:
-        typed = request.points[0].strip()
         grid = (
             typed_grid(typed, predictor)
-            if typed
-            else _sharpened(default_grid(predictor, own), model, place, own)
+            if is_typed
+            else _sharpened(default_grid(predictor, spanned), model, place, own)
         )
         values = _averaged(response, rows, request, {place: grid.points}, notes, progress.part(0, 0.9))
-    if kind == "ale" or not request.points[0].strip():
+    if not is_typed:
         order = _level_order(grid, values[:, codes[0]])
         grid, values = grid.taking(order), values[order]
     y_label = response.title(codes[0] if len(codes) == 1 else None)
@@ -156,6 +161,7 @@ def _curves(
     if has_fan:
         fan = _fan(response, rows, request, place, grid, progress.part(0.9, 1))
         notes[-1] = f"{notes[-1][:-1]}; {counted(len(fan.values), 'curve')} drawn."
+    notes += omitted
     curves = tuple(
         Curve(target.class_names[code], grid, values[:, code], target.colours[code])
         if target.classes and not has_fan
@@ -200,7 +206,10 @@ def _surface(
     grids, code, left_out = [], request.classes[0], []
     for place, typed in zip(places, request.points, strict=True):
         predictor, own = response.model.schema[place], rows.matrix[place]
-        grid = typed_grid(typed, predictor) if typed.strip() else default_grid(predictor, own, _SURFACE_STEPS)
+        spanned, omitted = without_tails(predictor, own, typed)
+        left_out += omitted
+        is_typed = are_own_points(predictor, typed)
+        grid = typed_grid(typed, predictor) if is_typed else default_grid(predictor, spanned, _SURFACE_STEPS)
         if len(grid) > _MOST_SURFACE_POINTS and predictor.has_levels and not typed.strip():
             counts, _ = np.histogram(grid.place_of(own), grid.edges)
             left_out.append(

@@ -88,12 +88,6 @@ class NodeFacts:
             )[0]
         )
 
-    @property
-    def result_name(self) -> str:
-        """What `results` are, such as 'Yes rate'."""
-        target = self.analysis.model.target
-        return f"{target.class_names[target.positive]} rate" if target.classes else "average"
-
     def results(self, part: Part, nodes: Ints) -> Floats:
         """The actual mean, or rate of the class of interest; NaN where no rows arrive."""
         tallies, target = self.tallies[part], self.analysis.model.target

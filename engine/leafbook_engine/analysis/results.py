@@ -12,6 +12,7 @@ from leafbook_engine.analysis.study import Study, prepare
 from leafbook_engine.core.arrays import Floats, Ints
 from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.notices import Notice, Remedy
+from leafbook_engine.core.number_style import PLAIN, writing_in
 from leafbook_engine.core.options import Options
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.threads import default_threads
@@ -74,6 +75,7 @@ class Analysis:
         return (*self.model.caveats, *self._notices_of_fitting)
 
     @cached_property
+    @writing_in(PLAIN)
     def _notices_of_fitting(self) -> tuple[Notice, ...]:
         notices = [*self.study.notices, *self.model.notices]
         target = self.model.target

@@ -11,6 +11,7 @@ from leafbook_engine.analysis.screening import ID_LIKE, screen
 from leafbook_engine.analysis.settings import Settings
 from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.notices import Notice, Remedy
+from leafbook_engine.core.number_style import PLAIN, writing_in
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import counted, listed
 from leafbook_engine.data.encoding import column_of
@@ -41,6 +42,7 @@ class Study:
         return [name for name, why in self.doubts.items() if why == ID_LIKE]
 
     @cached_property
+    @writing_in(PLAIN)
     def row_notices(self) -> tuple[Notice, ...]:
         if not len(rows := self.partition.rows(Part.NO_TARGET)):
             return ()

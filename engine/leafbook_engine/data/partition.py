@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from leafbook_engine.core.arrays import Flags, Floats, Ints
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.core.number_style import cached_by_style, figure
 from leafbook_engine.core.options import Kind, Options, option
 from leafbook_engine.core.wording import counted, in_full, level_text, listed
 from leafbook_engine.data.encoding import as_numbers, column_of, type_of
@@ -109,9 +109,9 @@ class Partition:
     def count(self, part: Part) -> int:
         return int(np.count_nonzero(self.parts == part))
 
-    @cached_property
+    @cached_by_style
     def description(self) -> str:
-        counts = [f"{count:,} {part.title.lower()}" for part in Part if (count := self.count(part))]
+        counts = [f"{figure(count)} {part.title.lower()}" for part in Part if (count := self.count(part))]
         return f"{counted(len(self.parts), 'row')}: {listed(counts)}"
 
 

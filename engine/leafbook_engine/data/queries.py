@@ -8,6 +8,7 @@ import pandas as pd
 
 from leafbook_engine.core.arrays import Flags, Ints
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.core.number_style import unstyled
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.data.spelling import DAY, read_dates, read_numbers
 from leafbook_engine.sheets.words import fold
@@ -97,10 +98,11 @@ def find(columns: Sequence[pd.Series], rows: Ints, text: str, progress: Progress
     is_hit = np.zeros((len(rows), len(columns)), bool)
     for place, column in enumerate(columns):
         progress.report(place / len(columns))
+        is_date = column.dtype.kind == "M"
         if isinstance(column.dtype, pd.CategoricalDtype):
             is_hit[:, place] = Among(text).matches(column)[rows]
-        elif not np.isnan(_value(text, column.dtype.kind == "M")):
-            is_hit[:, place] = Between(text, text).matches(column)[rows]
+        elif not np.isnan(_value(plain := text if is_date else unstyled(text), is_date)):
+            is_hit[:, place] = Between(plain, plain).matches(column)[rows]
     return Hits(np.flatnonzero(is_hit), len(columns))
 
 

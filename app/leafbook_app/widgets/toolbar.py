@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QToolBar, QToolButton
 
 _WITH_TEXT, _ICON_ONLY = Qt.ToolButtonStyle.ToolButtonTextUnderIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
+_PADDING = 16
 
 
 class Toolbar(QToolBar):
@@ -15,6 +16,8 @@ class Toolbar(QToolBar):
     def __init__(self, sparable: Sequence[QAction]) -> None:
         super().__init__(iconSize=QSize(20, 20), toolButtonStyle=_WITH_TEXT)
         self._sparable = sparable
+        # Left to itself Qt pads a button with text under it until it is twice as tall.
+        self.setFixedHeight(self.iconSize().height() + self.fontMetrics().height() + _PADDING)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         buttons = [

@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QToolBar, QToolButton
 
 _WITH_TEXT, _ICON_ONLY = Qt.ToolButtonStyle.ToolButtonTextUnderIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
-_PADDING = 16
 
 
 class Toolbar(QToolBar):
@@ -16,8 +15,7 @@ class Toolbar(QToolBar):
     def __init__(self, sparable: Sequence[QAction]) -> None:
         super().__init__(iconSize=QSize(20, 20), toolButtonStyle=_WITH_TEXT)
         self._sparable = sparable
-        # Left to itself Qt pads a button with text under it until it is twice as tall.
-        self.setFixedHeight(self.iconSize().height() + self.fontMetrics().height() + _PADDING)
+        self.setStyleSheet("QToolBar { padding: 0 6px; } QToolButton { padding: 0 5px; }")  # to stay low
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         buttons = [

@@ -3,6 +3,7 @@
 python installer/start.py [ARGS]            leafbook ARGS; without any, the window
 python installer/start.py test              every check
 python installer/start.py benchmark [ARGS]  the benchmarks, against other libraries
+python installer/start.py package           this system's installer, in dist/
 """
 
 import sys

@@ -145,6 +145,12 @@ def test_benchmarks_run_without_blas_overrides(checkout, programs, monkeypatch):
     assert "OPENBLAS_CORETYPE" not in programs.variables[-1]
 
 
+def test_packaging_installs_its_own_extra(checkout, programs):
+    assert commands.main(["package"]) == 0
+    assert programs.lines[-2].endswith("[package]")
+    assert programs.lines[-1] == "python -m bundle"
+
+
 @linux_only
 def test_root_installs_the_missing_libraries(bare_linux, programs):
     bare_linux("apt-get", user_id=0)

@@ -17,6 +17,10 @@ def main(arguments: list[str] | None = None) -> int:
         from leafbook_app.cli.commands import run
 
         return run(parsed)
+    if len(arguments) == 2 and arguments[0] == "--self-check":
+        from leafbook_app.self_check import self_check
+
+        return self_check(Path(arguments[1]))
     file: Path | None = window_parser().parse_args(arguments).file
     from leafbook_app.shell.launch import launch
 

@@ -1,4 +1,4 @@
-"""The three things that start.py can run: Leafbook, its checks and its benchmarks."""
+"""What start.py can run: Leafbook, its checks, its benchmarks and the build of its packages."""
 
 import os
 import subprocess
@@ -68,6 +68,12 @@ def _run(environment: Environment, arguments: Sequence[str]) -> int:
             variables = {name: value for name, value in os.environ.items() if name not in _BLAS_OVERRIDES}
             command = [str(environment.program("python")), "-m", "tests.benchmarks", *options]
             return subprocess.call(command, cwd=environment.checkout, env=variables)
+        case ["package"]:
+            environment.prepare({"package"})
+            command = [str(environment.program("python")), "-m", "bundle"]
+            return subprocess.call(command, cwd=environment.checkout / "installer")
+        case ["package", *_]:
+            raise SetUpError("The package command takes no arguments; it builds for the system it runs on.")
         case _:
             environment.prepare(set())
             return subprocess.call([environment.program("leafbook"), *arguments])

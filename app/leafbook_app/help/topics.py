@@ -33,6 +33,7 @@ TOPICS = {
     "CutoffCard": "performance.md#the-cutoff",
     "EffectsTab": "effects.md",
     "WhatIfPanel": "effects.md#what-if",
+    "TitlesDialog": "effects.md#the-charts",
     "ComparePage": "compare.md",
     "SearchDialog": "find-best-model.md",
     "ScoreDialog": "scoring.md",

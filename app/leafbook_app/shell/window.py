@@ -23,6 +23,7 @@ from leafbook_app.shell.window_menus import build_menus, window_commands
 from leafbook_app.widgets.files import ask_to_open, data_filters
 from leafbook_app.widgets.messages import offer, show_error
 from leafbook_app.widgets.numbers import spare
+from leafbook_app.widgets.tab_order import move_focus
 from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.sheets.pasted import Pasted
@@ -191,6 +192,9 @@ class MainWindow(QMainWindow):
             proceed()
         else:
             self.workspace.saving.unless_work_is_lost(proceed)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return move_focus(self, next) or super().focusNextPrevChild(next)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if (urls := event.mimeData().urls()) and urls[0].isLocalFile():

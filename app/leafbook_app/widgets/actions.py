@@ -84,15 +84,25 @@ def prepare(menu: QMenu) -> None:
     """Shows its tooltips, and finds a free letter for each item that has none of its own."""
     menu.setToolTipsVisible(True)
     taken = {mnemonic(each.text()) for each in menu.actions()}
-    # The shortest first, since they have the fewest letters to choose from.
-    for action in sorted(menu.actions(), key=lambda each: len(each.text())):
-        if not mnemonic(title := action.text()):
-            words = title.partition("\t")[0]
-            for letter in (*re.finditer(r"\b[A-Za-z]", words), *re.finditer(r"[A-Za-z\d]", words)):
-                if letter[0].lower() not in taken:
-                    taken.add(letter[0].lower())
-                    action.setText(f"{title[: letter.start()]}&{title[letter.start() :]}")
-                    break
+    given: dict[str, tuple[QAction, int]] = {}
+
+    def give(action: QAction, tried: set[str]) -> bool:
+        """If all its letters are given, it takes one from an item that can do with another."""
+        words = action.text().partition("\t")[0]
+        letters = *re.finditer(r"\b[A-Za-z]", words), *re.finditer(r"[A-Za-z\d]", words)
+        for found in sorted(letters, key=lambda each: each[0].lower() in given):
+            if (letter := found[0].lower()) not in tried:
+                tried.add(letter)
+                if letter not in given or give(given[letter][0], tried):
+                    given[letter] = action, found.start()
+                    return True
+        return False
+
+    for action in menu.actions():
+        if not mnemonic(action.text()):
+            give(action, set(taken))
+    for action, place in given.values():
+        action.setText(f"{action.text()[:place]}&{action.text()[place:]}")
 
 
 def context_menu(parent: QWidget, records: Sequence[Action | None]) -> QMenu:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from numba.core.dispatcher import Dispatcher
@@ -48,6 +49,15 @@ def test_a_damaged_cache_is_rebuilt(run_with_cache, tmp_path):
 
 def test_kernels_run_without_a_writable_cache(run_with_cache, tmp_path):
     assert run_with_cache(tmp_path / "program.py" / "not a folder") == "42 0"
+
+
+def test_only_long_unused_kernels_are_removed(run_with_cache, tmp_path):
+    days_unused = {"kernels-" + "a" * 16: 40, "kernels-" + "b" * 16: 20, "kernels-of-someone-else": 40}
+    for name, days in days_unused.items():
+        (tmp_path / "cache" / name).mkdir(parents=True)
+        os.utime(tmp_path / "cache" / name, (time.time() - days * 86_400,) * 2)
+    run_with_cache(tmp_path / "cache")
+    assert [(tmp_path / "cache" / name).exists() for name in days_unused] == [False, True, True]
 
 
 def test_each_kernel_compiles_once():

@@ -6,22 +6,29 @@ counts, whose atomic updates would otherwise make threads fight over every share
 
 import hashlib
 import os
+import shutil
+import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.compiler import Compiler
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
+from leafbook_engine.core.compiling import InnerCompiler, KernelCache
 from leafbook_engine.core.progress import Progress
 
 CancelFlag = NDArray[np.uint8]
+
+_KEPT_UNUSED = timedelta(days=30)
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
@@ -31,22 +38,23 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 
 def inner_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that only other kernels call. It compiles faster, and is cached as part of them."""
-    return _compiled(function, no_cpython_wrapper=True)
+    return _compiled(function, is_inner=True)
 
 
-def _compiled[Function: Callable[..., Any]](function: Function, no_cpython_wrapper: bool = False) -> Function:
+def _compiled[Function: Callable[..., Any]](function: Function, is_inner: bool = False) -> Function:
     dispatcher = numba.njit(
         nogil=True,
         error_model="numpy",
         _nrt=False,
         no_cfunc_wrapper=True,
-        no_cpython_wrapper=no_cpython_wrapper,
+        no_cpython_wrapper=is_inner,
+        pipeline_class=InnerCompiler if is_inner else Compiler,
     )(function)
     folder = cache_folder()
-    if folder is not None and not no_cpython_wrapper:
+    if folder is not None and not is_inner:
         # Numba reads the folder from its global settings, which belong to the program that imports us.
         their_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        dispatcher._cache = _ForgivingCache(function)
+        dispatcher._cache = KernelCache(function)
         numba.config.CACHE_DIR = their_folder
     return cast(Function, dispatcher)
 
@@ -54,31 +62,28 @@ def _compiled[Function: Callable[..., Any]](function: Function, no_cpython_wrapp
 @cache
 def cache_folder() -> Path | None:
     """Named by all kernel sources, since Numba misses a change to a callee in another file."""
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    # Numba also goes by Python's version and a file's place and date. Were they left out, a folder could seem
+    # ready though none of its kernels would load.
+    digest = hashlib.sha256(
+        ascii((numba.__version__, numba.config.BOUNDSCHECK, sys.version_info, __file__)).encode()
+    )
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         if b"core.kernel" in (source := path.read_bytes()):
-            digest.update(source)
+            digest.update(source + str(path.stat().st_mtime).encode())
     parent = Path(numba.config.CACHE_DIR or user_cache_path("Leafbook", appauthor=False))
     folder = parent / f"kernels-{digest.hexdigest()[:16]}"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
+        folder.touch()
+        _remove_unused_beside(folder)
     return folder if os.access(folder, os.W_OK) else None
 
 
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A damaged cache or a full disk costs a compilation, not the user's fit."""
-
-    def load_overload(self, signature: object, context: object) -> object:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # a truncated pickle can raise almost anything
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: object, compiled: object) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, compiled)
+def _remove_unused_beside(folder: Path) -> None:
+    """Each version of Leafbook leaves a folder behind."""
+    for other in folder.parent.glob(f"kernels-{'[0-9a-f]' * 16}"):
+        if time.time() - other.stat().st_mtime > _KEPT_UNUSED.total_seconds():
+            shutil.rmtree(other)
 
 
 def cancel_flag(progress: Progress) -> CancelFlag:

@@ -76,6 +76,7 @@ def _set_table(table: QTextTable, theme: Colours) -> None:
     form.setBorder(0)
     form.setBorderCollapse(True)
     form.setCellPadding(6)
+    form.setTopMargin(8)
     form.setBottomMargin(14)
     table.setFormat(form)
     for down in range(table.rows()):

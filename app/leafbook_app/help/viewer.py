@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl, Signal
+from PySide6.QtCore import QMargins, QPoint, QRect, QSignalBlocker, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -14,7 +14,8 @@ from leafbook_app.widgets.theme import bold
 from leafbook_engine.core.wording import counted
 from leafbook_resources import GUIDE
 
-_SIZE = QSize(860, 660)
+_SIZE, _PINNED_SIZE = QSize(860, 680), QSize(340, 320)
+_AROUND = QMargins(8, 40, 16, 16)  # room for the title bar
 _LIST_WIDTH = 220
 _TOPIC = Qt.ItemDataRole.UserRole
 
@@ -46,8 +47,9 @@ class GuideViewer(QWidget):
         self.list.setFixedWidth(_LIST_WIDTH)
         self.list.setItemsExpandable(False)
         self.view, self._where = PageView(), ElidedLabel(look="muted")
-        toggle = icon_button("dock-left", "Show or hide the contents", self._toggle_list)
-        bar = row(toggle, self.back, self.forward, (self._where, 1), self.search, margins=(8, 5, 10, 5))
+        self.pin = icon_button("pin-outline", "Keep the guide small and on top while you work", self._arrange)
+        self.pin.setCheckable(True)
+        bar = row(self.back, self.forward, (self._where, 1), self.search, self.pin, margins=(8, 5, 8, 5))
         self.setLayout(column(frame(bar, "bar"), (row(self.list, (self.view, 1), spacing=0), 1), spacing=0))
 
         self.view.anchorClicked.connect(self._follow)
@@ -64,9 +66,7 @@ class GuideViewer(QWidget):
         ):
             QShortcut(keys, self).activated.connect(action)
         self._fill_list()
-        room = self.screen().availableGeometry()
-        self.resize(_SIZE.boundedTo(room.size() * 0.9))
-        self.move(room.right() - self.width() - 16, room.top() + 24)  # the toolbar's start stays in view
+        self._arrange()
         self.view.setFocus()
 
     @property
@@ -120,7 +120,6 @@ class GuideViewer(QWidget):
             self.list.clear()
             self._items: dict[str, QTreeWidgetItem] = {}
             if words:
-                self.list.show()
                 found = book.search(words)
                 group = self._add_group(counted(len(found), "section") if found else "Nothing found")
                 for each in found:
@@ -139,12 +138,16 @@ class GuideViewer(QWidget):
         item, font = QTreeWidgetItem(self.list, [title.upper()]), bold(self.font())
         font.setPointSizeF(font.pointSizeF() * 0.85)
         item.setFont(0, font)
+        item.setTextAlignment(0, Qt.AlignmentFlag.AlignBottom)
+        item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 9))
         item.setFlags(Qt.ItemFlag.ItemIsEnabled)
         return item
 
     def _add(self, group: QTreeWidgetItem, topic: str, text: str) -> QTreeWidgetItem:
         self._items[topic] = item = QTreeWidgetItem(group, [text])
         item.setData(0, _TOPIC, topic)
+        lines = len(text.splitlines())
+        item.setSizeHint(0, QSize(0, (self.fontMetrics().height() + 6) * lines))
         return item
 
     def _mark_current(self) -> None:
@@ -161,8 +164,22 @@ class GuideViewer(QWidget):
         self.search.setFocus()
         self.search.selectAll()
 
-    def _toggle_list(self) -> None:
-        self.list.setVisible(self.list.isHidden())
+    def _arrange(self) -> None:
+        """Pinned, it is a small page in a corner, since a laptop has no room for two windows."""
+        is_pinned, was_visible = self.pin.isChecked(), self.isVisible()
+        self.list.setVisible(not is_pinned)
+        self.search.setVisible(not is_pinned)
+        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, is_pinned)  # which hides the window
+        room = self.screen().availableGeometry().marginsRemoved(_AROUND)
+        place = QRect(QPoint(), (_PINNED_SIZE if is_pinned else _SIZE).boundedTo(room.size()))
+        if is_pinned:
+            place.moveBottomLeft(room.bottomLeft())
+        else:
+            place.moveTopRight(room.topRight())
+        self.setMinimumSize(_PINNED_SIZE)
+        self.setGeometry(place)
+        if was_visible:
+            self.showNormal()
 
     def _escape(self) -> None:
         if self.search.text():

@@ -99,6 +99,9 @@ def apply_theme(app: QApplication, name: str) -> None:
     for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(theme.faint))
     app.setPalette(palette)
+    palette.setColor(_Role.Highlight, QColor(theme.selection))  # on the accent, a menu's icons would vanish
+    palette.setColor(_Role.HighlightedText, QColor(theme.text))
+    app.setPalette(palette, "QMenu")
     style = Template((FOLDER / "themes" / "leafbook.qss").read_text("utf-8"))
     app.setStyleSheet(style.substitute(asdict(theme), icons=(FOLDER / "icons").as_posix()))
 

@@ -3,11 +3,12 @@ import openpyxl
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from leafbook_app.results.tree_tab import TreeTab
 from leafbook_app.shell.export_dialog import ExportDialog
 from leafbook_engine.core.progress import Progress
-from leafbook_engine.core.wording import rounded
+from leafbook_engine.core.wording import counted, rounded
 from leafbook_engine.data.partition import Part
 from leafbook_engine.project.file import load_project, save_project
 
@@ -63,6 +64,23 @@ def test_a_typed_cut_is_costed_made_saved_exported_and_undone(analyst, viewer, t
     assert analyst.project.models[0].analysis is original
     assert viewer.canvas.tree is original.model.tree
     assert not panel.undo.isVisible()
+
+
+def test_it_says_what_a_split_drops_and_steers_only_the_tree_in_use(analyst, viewer):
+    panel = viewer.steering
+
+    def said():
+        return " ".join(each.text() for each in analyst.shown(QLabel, viewer))
+
+    assert f"drops the {counted(len(viewer.shown.tree.splits) - 1, 'question')} below" in said()
+    analyst.choose(panel.below, "Grow and prune afresh")
+    assert "drops" not in said()
+    analyst.press("Full", viewer)
+    assert not panel.isVisible()
+    analyst.press("Use this tree", viewer)
+    assert panel.isVisible()
+    error = analyst.project.models[0].analysis.scores[Part.VALIDATION].metrics["log_loss"]
+    assert panel.offers.trials[0].change.error_before == pytest.approx(error)
 
 
 def test_pruning_and_growing_follow_the_selected_node_and_enter_applies(analyst, viewer):

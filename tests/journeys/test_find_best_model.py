@@ -24,6 +24,7 @@ def start_search(analyst, path, target):
     dialog = analyst.dialog(SearchDialog)
     dialog.target.setCurrentText(target)
     dialog.target.activated.emit(dialog.target.currentIndex())
+    analyst.click(dialog.start, wait=False)
     return dialog
 
 
@@ -37,12 +38,14 @@ def test_a_search_adds_its_choices_as_one_change(analyst, loans, monkeypatch):
     assert best.name.endswith("(best)")
     assert f"{best.analysis.scores[Part.TEST].metrics['rmse']:.2f} on 120 test rows" in dialog.headline.text()
     assert dialog.table.rowCount() == 4
-    assert dialog.lines[1][-1] == "Best"
-    assert analyst.project.sheets[0].plan.settings.partition.test == 20
+    assert dialog.table.lines[1][-1] == "Best"
+    assert analyst.project.sheets[0].plan.settings.partition.test == 0
+    analyst.click(dialog.adopt)
+    assert analyst.project.sheets[0].plan.settings.partition == best.plan.settings.partition
 
     analyst.press("Find best model", toolbar)  # there is a target now, so one click is enough
     assert analyst.page.fitted.name == f"{best.name} (2)"
-    for _ in range(2):
+    for _ in range(3):
         analyst.workspace.document.undo()
     assert not analyst.project.models
 

@@ -3,7 +3,7 @@
 import csv
 import shutil
 
-from PySide6.QtWidgets import QApplication, QComboBox, QMessageBox
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from leafbook_app.scoring.dialog import ScoreDialog
 from leafbook_app.shell.recent import recent_files
@@ -111,8 +111,10 @@ def test_new_rows_are_matched_scored_and_saved(analyst, tmp_path):
     assert "No column matches Income, Age" in dialog.message.text()
     assert not dialog.save.isEnabled()
     dialog.matching.setCurrentCell(0, 1)
-    (chooser,) = analyst.shown(QComboBox, dialog.matching)
-    analyst.choose(chooser, "Salary")
+    analyst.qtbot.keyClick(dialog.matching, " ")
+    menu = analyst.dialog(QMenu)
+    next(each for each in menu.actions() if each.text() == "Salary").trigger()
+    menu.close()
     analyst.press("Treat them as missing", dialog)
     assert "Age is treated as missing" in dialog.notices.toPlainText()
     analyst.click(dialog.save)

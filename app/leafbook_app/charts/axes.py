@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
@@ -16,7 +17,7 @@ Ticks = list[tuple[float, list[float]]]
 
 
 def _plain(value: float) -> str:
-    return compact(value, 8) if abs(value) >= _COMPACT_FROM else rounded(value, 8).replace(",", "")
+    return compact(value, 8) if abs(value) >= _COMPACT_FROM else rounded(value, 8, grouped=False)
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -38,6 +39,11 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def show_labels(self, labels: Sequence[str]) -> None:
         self.show_numbers()
         self._labels = labels
+
+    def boundingRect(self) -> QRectF:
+        """pyqtgraph drops a label that strays outside it, as that of a tick at either end does."""
+        room = (-20, 0, 10, 0) if self.orientation == "bottom" else (0, -6, 0, 10)
+        return QRectF(super().boundingRect().adjusted(*room))
 
     def tickValues(self, low: float, high: float, pixels: float) -> Ticks:
         low, high = sorted((low, high))

@@ -61,7 +61,7 @@ def _lines(plot: pg.PlotItem, chart: LineChart) -> Drawn:
     plot.showGrid(x=False, y=True)
     for band in chart.bands:
         edges = (pg.PlotCurveItem(_across(chart, band.x), each) for each in (band.low, band.high))
-        plot.addItem(pg.FillBetweenItem(*edges, brush=_faded(band.colour, 0.25)))
+        plot.addItem(pg.FillBetweenItem(*edges, brush=faded(band.colour, 0.25)))
     for line in chart.lines:
         x = _across(chart, line.x)
         if line.style != "points":
@@ -72,7 +72,7 @@ def _lines(plot: pg.PlotItem, chart: LineChart) -> Drawn:
             )
             plot.addItem(pg.PlotCurveItem(x, line.y, pen=pen, antialias=True, connect="finite"))
         if line.style in ("points", "dotted") or len(x) == 1:
-            brush = _faded(line.colour, 0.45 if line.style == "points" else 1)
+            brush = faded(line.colour, 0.45 if line.style == "points" else 1)
             plot.addItem(
                 pg.ScatterPlotItem(
                     x, line.y, size=5 if line.style == "points" else 7, pen=None, brush=brush, antialias=True
@@ -118,7 +118,7 @@ def mark_spots(chart: LineChart) -> list[dict[str, object]]:
     ]
 
 
-def _faded(colour: str, opacity: float) -> QColor:
+def faded(colour: str, opacity: float) -> QColor:
     tint = QColor(colour)
     tint.setAlphaF(opacity)
     return tint
@@ -144,7 +144,7 @@ def _bars(plot: pg.PlotItem, chart: BarChart, width: int) -> Drawn:
         whiskers = {"y": places, "x": values, "width": 2 * spread}
     strong = len(labels) if chart.faded_from is None else chart.faded_from
     if labels:
-        brushes = [_faded(chart.colour, 1 if place < strong else 0.35) for place in places]
+        brushes = [faded(chart.colour, 1 if place < strong else 0.35) for place in places]
         plot.addItem(pg.BarGraphItem(**shape, brushes=brushes, pen=pg.mkPen(None)))
     if spread.any():
         plot.addItem(pg.ErrorBarItem(**whiskers, beam=0.25, pen=pg.mkPen(colours().text)))

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QVBoxLayout, QWi
 
 from leafbook_app.charts.view import ChartView
 from leafbook_app.jobs.runner import Jobs
-from leafbook_app.widgets.basics import STRETCH, ElidedLabel, clear, column, frame, row
+from leafbook_app.widgets.basics import STRETCH, ElidedLabel, clear, column, frame, row, tip
 from leafbook_app.widgets.segments import Segments
 from leafbook_engine.core.chart import Chart
+from leafbook_engine.reports.captions import captioned
 
 _ALL = "All"
 _ACROSS = 3
@@ -38,7 +39,11 @@ class Gallery(QWidget):
     def _rebuild(self) -> None:
         clear(self._chooser)
         clear(self._grid)
-        self.choice = Segments({name: name for name in (_ALL, *self._charts)})
+        self.choice = Segments(
+            "Chart",
+            {_ALL: (_ALL, "Every chart at once")}
+            | {name: (name, captioned(chart).caption) for name, chart in self._charts.items()},
+        )
         self.choice.chosen.connect(self._arrange)
         self.choice.select(_ALL)
         self._chooser.addLayout(row(self.choice, STRETCH))
@@ -55,7 +60,9 @@ class Gallery(QWidget):
         name, chart = list(self._charts.items())[len(self.views)]
         self.views[name] = view = ChartView()
         view.show_chart(chart)
-        self._insides[name].addWidget(ElidedLabel(chart.title, "heading"))
+        title = ElidedLabel(chart.title, "heading")
+        title.setToolTip(tip(captioned(chart).caption))
+        self._insides[name].addWidget(title)
         self._insides[name].addWidget(view, 1)
         if len(self.views) < len(self._charts):
             self._jobs.later(self._add_view, self, "view")

@@ -30,7 +30,7 @@ class Paper:
         self._writer = writer = QPdfWriter(device)
         # pyqtgraph records its axes at the screen's resolution, and would rescale them for any other.
         writer.setResolution(round(QApplication.primaryScreen().logicalDotsPerInch()))
-        is_american = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
+        is_american = QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
         writer.setPageSize(QPageSize.PageSizeId.Letter if is_american else QPageSize.PageSizeId.A4)
         writer.setPageMargins(QMarginsF())
         writer.setTitle(visible_text(title))

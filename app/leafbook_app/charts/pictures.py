@@ -41,6 +41,9 @@ class Picture:
         with replacing(path) as file:
             file.write(self.as_bytes(kind))
 
+    def copy(self) -> None:
+        QApplication.clipboard().setImage(self.image())
+
     def as_bytes(self, kind: str) -> bytes:
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -88,11 +91,8 @@ def picture_actions(parent: QWidget, picture: Callable[[], Picture]) -> list[Act
         except InputError as error:
             show_error(parent, error)
 
-    def copy() -> None:
-        QApplication.clipboard().setImage(picture().image())
-
     return [
-        Action("copy_picture", "Copy &picture", copy, icon="content-copy"),
+        Action("copy_picture", "Copy &picture", lambda: picture().copy(), icon="content-copy"),
         Action(
             "save_picture",
             "&Save picture as…",

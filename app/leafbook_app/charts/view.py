@@ -5,28 +5,30 @@ from functools import cached_property
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from leafbook_app.charts.axes import Axis
+from leafbook_app.charts.copying import copy_actions, copy_numbers_of
 from leafbook_app.charts.drawing import Drawn, draw, mark_spots
 from leafbook_app.charts.legend import Legend
-from leafbook_app.charts.pictures import Picture, picture_actions
+from leafbook_app.charts.pictures import Picture
 from leafbook_app.widgets.actions import Action, context_menu
-from leafbook_app.widgets.basics import column, tip
-from leafbook_app.widgets.clipboard import as_tabbed_text
+from leafbook_app.widgets.basics import column, readable, tip
+from leafbook_app.widgets.focus import RING_WIDTH, paint_focus
 from leafbook_app.widgets.theme import colours
 from leafbook_engine.core.chart import BarChart, Chart, LineChart
-from leafbook_engine.core.wording import visible_text
-from leafbook_engine.reports.chart_tables import chart_table
-from leafbook_engine.reports.report import ReportChart
 
 _MARGIN = 10  # round a copied picture
-
-
-def numbers_text(chart: ReportChart) -> str:
-    frame = chart_table(chart).frame
-    return as_tabbed_text([list(frame.columns), *frame.to_numpy(object).tolist()])
 
 
 class _Canvas(pg.PlotWidget):  # type: ignore[misc]
@@ -55,8 +57,9 @@ class ChartView(QWidget):
         self._legend = Legend()
         self._marks = pg.ScatterPlotItem(antialias=True, useCache=False)
         self._axis_type, self._view_box = axis, box
-        self._layout = column(self._legend, spacing=0)
+        self._layout = column(self._legend, margins=RING_WIDTH, spacing=0)
         self.setLayout(self._layout)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the menu key reaches it
 
     @cached_property
     def canvas(self) -> _Canvas:
@@ -125,11 +128,11 @@ class ChartView(QWidget):
         ):
             axis, shown = (
                 self.plot.getAxis(side),
-                self.fontMetrics().elidedText(visible_text(title), Qt.TextElideMode.ElideRight, round(room)),
+                self.fontMetrics().elidedText(readable(title), Qt.TextElideMode.ElideRight, round(room)),
             )
             axis.setLabel(html.escape(shown), color=colours().muted)
             axis.showLabel(bool(title))
-            axis.label.setToolTip("" if shown == title else tip(title))
+            axis.label.setToolTip("" if shown == readable(title) else tip(title))
 
     def reset_zoom(self) -> None:
         if self._drawn is not None:
@@ -139,13 +142,12 @@ class ChartView(QWidget):
         return [
             Action("reset", "&Reset zoom", self.reset_zoom, icon="fit-to-screen-outline"),
             None,
-            *picture_actions(self, self.picture),
-            Action("numbers", "Copy &numbers", self.copy_numbers, icon="table"),
+            *copy_actions(self, self.picture, self.copy_numbers),
         ]
 
     def copy_numbers(self) -> None:
         if self.chart is not None:
-            QApplication.clipboard().setText(numbers_text(self.chart))
+            copy_numbers_of(self.chart)
 
     def picture(self) -> Picture:
         def paint(painter: QPainter) -> None:
@@ -166,10 +168,19 @@ class ChartView(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         context_menu(self, self.chart_actions()).popup(event.globalPos())
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.picture().copy()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        paint_focus(self)
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self.redraw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if isinstance(self.chart, BarChart):
+        if isinstance(self.chart, BarChart) and event.size().width() != event.oldSize().width():
             self.redraw()  # its labels are cut to a share of the width

@@ -34,8 +34,9 @@ _DATE_STEPS = (
 
 
 def _elided(text: str, room: float) -> str:
+    """In the middle, since long levels tend to differ at their ends."""
     return QFontMetrics(QApplication.font()).elidedText(
-        visible_text(text), Qt.TextElideMode.ElideRight, round(room)
+        visible_text(text), Qt.TextElideMode.ElideMiddle, round(room)
     )
 
 
@@ -80,10 +81,10 @@ class EffectAxis(Axis):
             return 0
         metrics, room = QFontMetrics(QApplication.font()), length / len(self._grid) - _GAP
         widest = max(map(metrics.horizontalAdvance, self._labels))
-        self.picture = None
+        self.picture, self._slant = None, 0
         is_slanted = widest > room and (
             room < _LEAST_ROOM
-            or any(line.endswith("…") for each in self._grid.labels for line in _wrapped(each, room))
+            or any("…" in line for each in self._grid.labels for line in _wrapped(each, room))
         )
         if is_slanted:
             has_room = (room + _GAP) * math.sin(math.radians(_GENTLE)) >= _CLOSEST * metrics.height()
@@ -158,11 +159,15 @@ class EffectAxis(Axis):
             if self._slant:
                 painter.translate(x + 3, 9)
                 painter.rotate(-self._slant)
-                text = _elided(self._labels[place], (x + self.geometry().left()) / math.cos(slant))
+                across = (x + self.geometry().left()) / math.cos(slant)
+                down = (self.geometry().height() - 14) / math.sin(slant)
+                text = _elided(self._grid.labels[place], min(across, down, self.longest_label))
                 painter.drawText(QRectF(-300, -line / 2, 300, line), Qt.AlignmentFlag.AlignRight, text)
             else:
-                for down, text in enumerate(_wrapped(self._grid.labels[place], step * pixels_each - _GAP)):
+                for below, text in enumerate(_wrapped(self._grid.labels[place], step * pixels_each - _GAP)):
                     painter.drawText(
-                        QRectF(x - 300, 4 + down * (line - 3), 600, line), Qt.AlignmentFlag.AlignHCenter, text
+                        QRectF(x - 300, 4 + below * (line - 3), 600, line),
+                        Qt.AlignmentFlag.AlignHCenter,
+                        text,
                     )
             painter.restore()

@@ -1,19 +1,19 @@
 """One chart, large, with its title, its caption and what has been chosen in it."""
 
-from collections.abc import Callable
-
 import numpy as np
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from leafbook_app.charts.pictures import Picture, picture_actions
 from leafbook_app.effects.painted import paint_label
 from leafbook_app.effects.surface import SurfaceView
+from leafbook_app.effects.titles_dialog import TitlesDialog
 from leafbook_app.effects.view import EffectView
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.actions import Action
 from leafbook_app.widgets.basics import ElidedLabel, button, column, icon_button, label, row
+from leafbook_app.widgets.numbers import shown
 from leafbook_engine.analysis.effect_requests import Plot
 from leafbook_engine.core.wording import counted, listed
 from leafbook_engine.effects.charts import CurveChart, SurfaceChart, Waterfall
@@ -49,7 +49,7 @@ class Detail(QWidget):
     def show_plot(self, plot: Plot) -> None:
         self.plot, chart = plot, plot.chart
         self.title.setText(chart.title)
-        self.caption.setText(plot.caption)
+        self.caption.setText(shown(plot.caption))
         if isinstance(chart, SurfaceChart) and chart.is_solid:
             self._stack.setCurrentWidget(self.solid)
             self.solid.show_effect(chart)
@@ -105,25 +105,5 @@ class Detail(QWidget):
 
     def _edit_titles(self) -> None:
         if self.plot is not None and isinstance(chart := self.plot.chart, CurveChart | SurfaceChart):
-            shown = chart.title, chart.x_label, chart.y_label
-            _ask_for_titles(self, self.plot.request.titles, shown, self.titles_changed.emit)
-
-
-def _ask_for_titles(
-    parent: QWidget, given: tuple[str, ...], shown: tuple[str, ...], done: Callable[[tuple[str, ...]], object]
-) -> None:
-    dialog, form = QDialog(parent), QFormLayout()
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle("Titles")
-    fields = [QLineEdit(text, placeholderText=usual) for text, usual in zip(given, shown, strict=True)]
-    for title, field in zip(("&Title", "&Across", "&Up"), fields, strict=True):
-        form.addRow(title, field)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    dialog.accepted.connect(lambda: done(tuple(each.text().strip() for each in fields)))
-    dialog.setLayout(
-        column(form, label("Leave one empty for the usual wording.", "muted"), buttons, margins=16)
-    )
-    dialog.setMinimumWidth(440)
-    dialog.open()
+            usual = chart.title, chart.x_label, chart.y_label
+            TitlesDialog(self, self.plot.request.titles, usual, self.titles_changed.emit).open()

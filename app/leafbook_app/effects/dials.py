@@ -6,13 +6,23 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QToolTip, QWidget
 
-from leafbook_app.effects.items import faded
+from leafbook_app.charts.drawing import faded
 from leafbook_app.effects.painted import write
-from leafbook_app.widgets.basics import ElidedLabel, column, row, set_choices, styled, tip
+from leafbook_app.widgets.basics import (
+    ComboBox,
+    ElidedLabel,
+    column,
+    explained,
+    row,
+    set_choices,
+    styled,
+    tip,
+)
 from leafbook_app.widgets.theme import colours
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.errors import InputError
-from leafbook_engine.core.wording import cell_text
+from leafbook_engine.core.number_style import unstyled
+from leafbook_engine.core.wording import local_cell_text
 from leafbook_engine.data.encoding import Predictor
 from leafbook_engine.data.schema import ColumnType
 from leafbook_engine.effects.charts import amount_text
@@ -128,7 +138,7 @@ class CurveSlider(QWidget):
         self.moved.emit(grid.points[min(max(at, 0), len(grid) - 1)])
 
 
-class _LevelBox(QComboBox):
+class _LevelBox(ComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls the list of dials, and must not change one on the way."""
         event.ignore()
@@ -151,7 +161,9 @@ class Dial(QWidget):
         else:
             self.editor = QLineEdit(placeholderText="blank")
             self.editor.editingFinished.connect(self._take_typed)
-        self.editor.setAccessibleName(predictor.name)
+        explained(
+            self.editor, f"Try another value of {predictor.name}. The sheet does not change.", predictor.name
+        )
         self.slider.setAccessibleName(f"Curve of {predictor.name}")
         self._name.setFixedWidth(_NAME_WIDTH)
         self.editor.setFixedWidth(_NAME_WIDTH)
@@ -171,14 +183,18 @@ class Dial(QWidget):
         else:
             is_date = self._predictor.type is ColumnType.DATE
             text = (
-                "" if np.isnan(value) else value_text(value, self._predictor) if is_date else cell_text(value)
+                ""
+                if np.isnan(value)
+                else value_text(value, self._predictor)
+                if is_date
+                else local_cell_text(value)
             )
             styled(self.editor, "").setText(text)
 
     def _take_typed(self) -> None:
         if isinstance(self.editor, QLineEdit) and self.editor.isModified():
             try:
-                self.changed.emit(typed_value(self.editor.text(), self._predictor))
+                self.changed.emit(typed_value(unstyled(self.editor.text()), self._predictor))
             except InputError as error:
                 styled(self.editor, "error")
                 self.refused.emit(str(error))

@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
 
+from leafbook_app.charts.drawing import faded
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.theme import blend, colours, scheme
 from leafbook_engine.core.arrays import Floats, Ints
@@ -18,12 +19,6 @@ from leafbook_engine.effects.fan_picture import fan_picture
 _SETTLING_MS = 40
 _MOST_CURVES_AFRESH = 500
 _RUG_HEIGHT = 9
-
-
-def faded(colour: str, opacity: float) -> QColor:
-    made = QColor(colour)
-    made.setAlphaF(opacity)
-    return made
 
 
 class _InView(pg.GraphicsObject):  # type: ignore[misc]

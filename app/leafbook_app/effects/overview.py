@@ -6,18 +6,21 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QRectF, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSizePolicy, QWidget
 
+from leafbook_app.charts.copying import copy_actions, copy_numbers_of
 from leafbook_app.charts.legend import Legend
-from leafbook_app.charts.pictures import Picture, picture_actions
-from leafbook_app.charts.view import numbers_text
+from leafbook_app.charts.pictures import Picture
 from leafbook_app.effects.painted import paint_label
 from leafbook_app.effects.view import EffectView, legend_of
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.actions import Action
-from leafbook_app.widgets.basics import ElidedLabel, column, frame, icon_button, label, row
+from leafbook_app.widgets.basics import ElidedLabel, column, frame, icon_button, label, row, tip
+from leafbook_app.widgets.numbers import shown
 from leafbook_engine.analysis.effect_requests import Plot
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.effects.charts import CurveChart
+from leafbook_engine.effects.grids import OMITS
 from leafbook_engine.reports.effect_tables import effect_table
 
 PANELS = 6
@@ -33,6 +36,7 @@ class Overview(QWidget):
         self.plots: Sequence[Plot] = ()
         self.views: list[EffectView] = []
         self._cards: list[tuple[QFrame, ElidedLabel]] = []
+        self._tail_notes: list[QLabel] = []
         self._drawn = 0
         self.title, self.caption, self._legend = (
             ElidedLabel(look="heading"),
@@ -53,7 +57,7 @@ class Overview(QWidget):
         self.plots, self._drawn = plots, 0
         for each in (self._count, self.earlier, self.later):
             each.setVisible(total > PANELS)
-        self._count.setText(f"{first + 1} to {min(first + PANELS, total)} of {total:,}")
+        self._count.setText(f"{first + 1} to {min(first + PANELS, total)} of {figure(total)}")
         self.earlier.setEnabled(first > 0)
         self.later.setEnabled(first + PANELS < total)
         if plots and isinstance(chart := plots[0].chart, CurveChart):
@@ -63,7 +67,7 @@ class Overview(QWidget):
             )
             entries = legend_of(chart)
             self._legend.show_entries(entries if len(entries) > 1 else ())
-            self.caption.setText(f"Click a chart to enlarge it. {plots[0].caption}")
+            self.caption.setText(f"Click a chart to enlarge it. {shown(plots[0].caption)}")
         self._across = 3 if len(plots) > 4 else 2 if len(plots) > 1 else 1
         for place in range(3):
             self._grid.setColumnStretch(place, int(place < self._across))
@@ -81,20 +85,36 @@ class Overview(QWidget):
         place, self._drawn = self._drawn, self._drawn + 1
         if place == len(self.views):
             view, name = EffectView(self._jobs, is_small=True), ElidedLabel(look="heading")
-            view.clicked.connect(lambda: self.enlarged.emit(name.text()))
-            card = frame(column(name, (view, 1), margins=(10, 7, 3, 4), spacing=0), "card")
+            view.clicked.connect(lambda: self.enlarged.emit(self.plots[place].request.predictors[0]))
+            view.axis_fitted.connect(self._level_axes)
+            self._tail_notes.append(note := label("far values omitted", "muted"))
+            card = frame(
+                column(
+                    row((name, 1), note, margins=(0, 0, 7, 0)), (view, 1), margins=(10, 7, 3, 4), spacing=0
+                ),
+                "card",
+            )
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self.views.append(view)
             self._cards.append((card, name))
             self._grid.addWidget(card, *divmod(place, self._across))
         if isinstance(chart := self.plots[place].chart, CurveChart):
             self._cards[place][1].setText(chart.grid.name)
+            self._tail_notes[place].setVisible(OMITS in (caption := self.plots[place].caption))
+            self._tail_notes[place].setToolTip(tip(shown(caption)))
             self.views[place].show_effect(chart)
         self._jobs.later(self._draw_next, self, "panel")
 
+    def _level_axes(self) -> None:
+        """The charts keep one height, or their shared scale would not look shared."""
+        views = self.views[: len(self.plots)]
+        for view in views:
+            view.plot.getAxis("bottom").setHeight(max(each.wanted_axis_height for each in views))
+
     def picture(self) -> Picture:
         def paint(painter: QPainter) -> None:
-            for each in (self.title, *(name for _, name in self._cards[: len(self.plots)])):
+            notes = [each for each in self._tail_notes if each.isVisible()]
+            for each in (self.title, *(name for _, name in self._cards[: len(self.plots)]), *notes):
                 paint_label(painter, each, each.mapTo(self, QPoint()))
             painter.save()
             painter.translate(self._legend.pos())
@@ -107,12 +127,7 @@ class Overview(QWidget):
         return Picture("Effects", self.size(), paint)
 
     def copy_numbers(self) -> None:
-        QApplication.clipboard().setText(
-            "\n".join(numbers_text(effect_table(each.chart, 0)) for each in self.plots)
-        )
+        copy_numbers_of(*(effect_table(each.chart, 0) for each in self.plots))
 
     def chart_actions(self) -> list[Action | None]:
-        return [
-            *picture_actions(self, self.picture),
-            Action("numbers", "Copy &numbers", self.copy_numbers, icon="table"),
-        ]
+        return copy_actions(self, self.picture, self.copy_numbers)

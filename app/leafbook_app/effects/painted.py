@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QLabel, QToolTip, QWidget
+from PySide6.QtWidgets import QLabel, QToolTip, QWidget
 
-from leafbook_app.charts.pictures import Picture, picture_actions
-from leafbook_app.charts.view import numbers_text
+from leafbook_app.charts.copying import copy_actions, copy_numbers_of
+from leafbook_app.charts.pictures import Picture
 from leafbook_app.widgets.actions import Action, context_menu
-from leafbook_app.widgets.basics import tip
+from leafbook_app.widgets.basics import readable, tip
+from leafbook_app.widgets.focus import paint_focus
 from leafbook_app.widgets.theme import colours
-from leafbook_engine.core.wording import visible_text
 from leafbook_engine.effects.charts import SurfaceChart, Waterfall
 from leafbook_engine.reports.effect_tables import effect_table
 
@@ -18,9 +18,7 @@ def write(
     painter: QPainter, room: QRectF, text: str, side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter
 ) -> None:
     """One line. What does not fit goes from the middle, since long names tend to differ at their ends."""
-    text = painter.fontMetrics().elidedText(
-        visible_text(text), Qt.TextElideMode.ElideMiddle, round(room.width())
-    )
+    text = painter.fontMetrics().elidedText(readable(text), Qt.TextElideMode.ElideMiddle, round(room.width()))
     painter.drawText(room, side | Qt.AlignmentFlag.AlignVCenter, text)
 
 
@@ -40,6 +38,7 @@ class PaintedChart[Shown: (SurfaceChart, Waterfall)](QWidget):
         super().__init__()
         self.effect: Shown | None = None
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_effect(self, effect: Shown) -> None:
         self.effect = effect
@@ -57,19 +56,17 @@ class PaintedChart[Shown: (SurfaceChart, Waterfall)](QWidget):
 
     def copy_numbers(self) -> None:
         if self.effect is not None:
-            QApplication.clipboard().setText(numbers_text(effect_table(self.effect)))
+            copy_numbers_of(effect_table(self.effect))
 
     def chart_actions(self) -> list[Action | None]:
-        return [
-            *picture_actions(self, self.picture),
-            Action("numbers", "Copy &numbers", self.copy_numbers, icon="table"),
-        ]
+        return copy_actions(self, self.picture, self.copy_numbers)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours().surface))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.paint(painter)
+        paint_focus(self)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         QToolTip.showText(event.globalPosition().toPoint(), tip(self.read_out(event.position())), self)

@@ -1,6 +1,6 @@
 """The list beside the chart: predictors by importance, or pairs by how much they interact."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt, Signal
@@ -18,10 +18,15 @@ from leafbook_app.effects.painted import write
 from leafbook_app.widgets.basics import column, label, styled, tip
 from leafbook_app.widgets.segments import Segments
 from leafbook_app.widgets.theme import colours
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.wording import percent, rounded
 from leafbook_engine.effects.interactions import Interaction
 
 _LINE = 17
+_LISTS: dict[Hashable, tuple[str, str]] = {
+    False: ("Predictors", "One predictor at a time, the most important first"),
+    True: ("Pairs", "Pairs whose effects depend on each other"),
+}
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,13 @@ class _Painter(QStyledItemDelegate):
         theme, entry, room = colours(), self.entries[index.row()], QRectF(option.rect).adjusted(8, 4, -8, -5)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
+        has_focus = option.state & QStyle.StateFlag.State_HasFocus
+        painter.setPen(QColor(theme.accent) if has_focus else Qt.PenStyle.NoPen)
         if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
             painter.setBrush(
                 QColor(theme.selection if option.state & QStyle.StateFlag.State_Selected else theme.raised)
             )
-            painter.drawRoundedRect(option.rect, 5, 5)
+            painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
         length = room.width() * entry.size / (self.entries[0].size or 1)
         painter.fillRect(QRectF(room.left(), room.bottom() - 3, length, 3), QColor(theme.accent))
         first = QRectF(room.left(), room.top(), room.width(), _LINE)
@@ -72,7 +78,7 @@ class Rail(QFrame):
         self._predictors: Sequence[_Entry] = ()
         self._pairs: Sequence[_Entry] | None = None
         self.shows_pairs = False
-        self.lists, self.note = Segments({False: "Predictors", True: "Pairs"}), label(look="muted", wrap=True)
+        self.lists, self.note = Segments("List", _LISTS), label(look="muted", wrap=True)
         self.list, self._painter = QListWidget(), _Painter(self)
         self.list.setUniformItemSizes(True)
         self.list.setMouseTracking(True)
@@ -106,7 +112,7 @@ class Rail(QFrame):
                 _Entry(
                     each.names,
                     each.size,
-                    f"H {each.h:.2f}",
+                    f"H {figure(each.h, '.2f')}",
                     f"{' × '.join(each.names)}\nTogether they differ from the sum of their own effects "
                     f"by about {rounded(each.size, 3)}. Friedman's H is that size over their whole effect.",
                 )

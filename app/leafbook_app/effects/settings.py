@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -9,29 +10,34 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLineEdit, QMenu, QSizePolicy, QSpinBox, QWidget
 
 from leafbook_app.widgets.basics import (
+    ComboBox,
     buddy,
     column,
     combo,
+    explained,
     literal,
     scrolling,
     set_choices,
     styled,
     tip,
 )
-from leafbook_app.widgets.files import ask_to_open
+from leafbook_app.widgets.files import ask_to_open, data_filters
+from leafbook_app.widgets.numbers import shown
 from leafbook_engine.analysis.effect_requests import EffectRequest, RowChoice
+from leafbook_engine.core.number_style import PLAIN, figure, number_style, unstyled
 from leafbook_engine.core.wording import listed
+from leafbook_engine.data.schema import ColumnType
+from leafbook_engine.effects.grids import WHOLE_RANGE
 from leafbook_engine.effects.interface import AVERAGING
 from leafbook_engine.effects.response import Response, has_raw_scores
 from leafbook_engine.project.records import Fitted
-from leafbook_engine.sheets.suffixes import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 
 _SAMPLES = (None, 100, 200, 500, 2_000, 20_000, 100_000)
 _CURVES = (20, 50, 200, 500, 1_000, 2_000)
 _POINTS_HELP = "Your own points, such as 1, 2, 5 or 10 to 50 by 5; or the levels to show, in order."
 
 
-class _TickingBox(QComboBox):
+class _TickingBox(ComboBox):
     """Looks like the other boxes, and opens a menu in which several things can be ticked."""
 
     def __init__(self) -> None:
@@ -81,10 +87,15 @@ class SettingsPanel(QFrame):
             self._add(title, QLineEdit(placeholderText="Automatic"), _POINTS_HELP)
             for title in ("Points", "Points of the second")
         ]
+        self.whole_range = explained(
+            QCheckBox("Whole range"), "Show the few far values too, which would squeeze the rest of the axis."
+        )
+        self._list.addWidget(self.whole_range)
         self._list.addStretch(1)
         styled(self, "panel").setLayout(column(scrolling(self._list)))
         self.setFixedWidth(204)
 
+        self.whole_range.clicked.connect(self._set_whole_range)
         self.second.activated.connect(self._set_second)
         self.rows.activated.connect(self._set_rows)
         self.node.valueChanged.connect(self._set_node)
@@ -99,13 +110,12 @@ class SettingsPanel(QFrame):
                 lambda _, field=field, name=name: self._change(**{name: field.currentData()})
             )
         for each in self.points:
-            each.editingFinished.connect(
-                lambda: self._change(points=tuple(each.text() for each in self.points))
-            )
+            each.editingFinished.connect(lambda: self._change(points=self._typed_points()))
+
+        self._numeric: set[str] = set()
 
     def _add[Widget: QWidget](self, title: str, field: Widget, help: str) -> Widget:
-        field.setAccessibleName(title)
-        field.setToolTip(tip(help))
+        explained(field, help, title)
         self._fields[field] = holder = QWidget()
         holder.setLayout(column(buddy(title, field, "muted"), field, spacing=1))
         self._list.addWidget(holder)
@@ -129,19 +139,22 @@ class SettingsPanel(QFrame):
         set_choices(self.scale, {False: "Probability", True: "Raw score"}, request.raw)
         columns = {each: each for each in analysis.study.table.types}
         set_choices(self.colour, {None: "Nothing", **columns}, request.colour_by)
-        set_choices(self.curves, {each: f"Up to {each:,}" for each in _CURVES}, request.curves)
+        set_choices(self.curves, {each: f"Up to {figure(each)}" for each in _CURVES}, request.curves)
         set_choices(
             self.sample,
-            {each: f"{each:,} rows" if each else "All of them" for each in _SAMPLES},
+            {each: f"{figure(each)} rows" if each else "All of them" for each in _SAMPLES},
             request.sample,
         )
         set_choices(self.method, AVERAGING, request.method)
         self._show_terms(model.optional_terms)
+        self._numeric = {each.name for each in model.schema if each.type is ColumnType.NUMBER}
         self._show_rows(fitted)
         self._show_classes(model.target.class_names, only_one=has_fan or is_pair)
         for field, text in zip(self.points, request.points, strict=True):
-            field.setText(text)
-        shown: dict[QWidget, bool] = {
+            field.setText(shown(text))
+        self.whole_range.setChecked(WHOLE_RANGE in request.points)
+        self.whole_range.setVisible(is_single and bool(self._numeric.intersection(request.predictors)))
+        applies: dict[QWidget, bool] = {
             self.second: is_single and bool(others),
             self.classes: bool(model.target.classes),
             self.scale: has_raw_scores(model),
@@ -152,7 +165,7 @@ class SettingsPanel(QFrame):
             self.points[0]: is_single and not is_local,
             self.points[1]: is_pair,
         }
-        for each, is_shown in shown.items():
+        for each, is_shown in applies.items():
             self._fields[each].setVisible(is_shown)
 
     def _show_terms(self, terms: tuple[str, ...]) -> None:
@@ -163,6 +176,13 @@ class SettingsPanel(QFrame):
                 box.clicked.connect(self._set_terms)
                 self._terms_list.addWidget(box)
             self.terms[term].setChecked(term not in self._request.without)
+
+    def _typed_points(self) -> tuple[str, ...]:
+        """Numbers are made plain, since they may be stored. In the plain style, 100,200 is two points."""
+        numbers = self._numeric if number_style() != PLAIN else set()
+        first, second, *_ = *self._request.predictors, "", ""
+        pairs = zip((first, second), self.points, strict=True)
+        return tuple(unstyled(field.text()) if name in numbers else field.text() for name, field in pairs)
 
     def _set_terms(self) -> None:
         self._change(without=tuple(term for term, box in self.terms.items() if not box.isChecked()))
@@ -212,6 +232,12 @@ class SettingsPanel(QFrame):
         if (request := replace(self._request, **changes)) != self._request:
             self.changed.emit(request)
 
+    def _set_whole_range(self, is_whole: bool) -> None:
+        pairs = zip_longest(self._request.predictors, self._request.points)
+        self._change(
+            points=tuple(WHOLE_RANGE * is_whole if name in self._numeric else text for name, text in pairs)
+        )
+
     def _set_second(self) -> None:
         second, request = self.second.currentData(), self._request
         self.changed.emit(request.about(*request.predictors[:1], *([second] if second else [])))
@@ -224,8 +250,7 @@ class SettingsPanel(QFrame):
             self._change(rows=replace(choice, node=self._request.rows.node))
             return
         self.rows.setCurrentIndex(self._row_choices.index(replace(self._request.rows, node=None)))
-        patterns = " ".join(f"*{suffix}" for suffix in (*WORKBOOK_SUFFIXES, *TEXT_SUFFIXES))
-        ask_to_open(self, [f"Workbooks and text files ({patterns})"], self._use_file)
+        ask_to_open(self, data_filters(), self._use_file)
 
     def _use_file(self, path: Path) -> None:
         self._files.append(str(path))

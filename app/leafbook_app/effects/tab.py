@@ -1,6 +1,6 @@
 """The Effects tab."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Literal
@@ -18,12 +18,22 @@ from leafbook_app.effects.source import EffectSource
 from leafbook_app.effects.what_if import WhatIfPanel
 from leafbook_app.results.tab import ResultTab
 from leafbook_app.widgets.actions import Action, context_menu
-from leafbook_app.widgets.basics import STRETCH, button, column, frame, icon_button, label, literal, row, tip
-from leafbook_app.widgets.messages import show_error
+from leafbook_app.widgets.basics import (
+    STRETCH,
+    Banner,
+    button,
+    column,
+    frame,
+    icon_button,
+    literal,
+    row,
+)
+from leafbook_app.widgets.messages import explain, show_error
 from leafbook_app.widgets.segments import Segments
 from leafbook_engine.analysis.effect_plots import make_plot, overview, with_pins
 from leafbook_engine.analysis.effect_requests import EffectRequest, Plot, RowSet, first_request
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.core.number_style import PLAIN, writing_in
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.data.partition import Part
 from leafbook_engine.effects.charts import CurveChart
@@ -34,7 +44,16 @@ from leafbook_engine.project.records import Fitted
 Page = Literal["overview", "detail", "what_if"]
 
 _PREDICTORS_TO_PAIR = 8
-_KINDS = {
+_PAGES: dict[Hashable, tuple[str, str]] = {
+    "overview": ("Overview", "A small chart for each predictor, all on one scale"),
+    "detail": ("In detail", "One predictor, or a pair, in a large chart"),
+    "what_if": ("What if", "Change one row's values, and watch its prediction move"),
+}
+_FORMS: dict[Hashable, tuple[str, str]] = {
+    False: ("Heat map", "Colour shows the prediction"),
+    True: ("3-D surface", "Height shows the prediction. Drag it, or use the arrow keys, to turn it."),
+}
+_KINDS: dict[Hashable, tuple[str, str]] = {
     "pd": ("Average", "Partial dependence: the average prediction as the predictor changes"),
     "ice": ("Each row", "ICE: a curve for each row, with a dot at the row's own value"),
     "centred": ("Centred", "Centred ICE: every curve starts at 0, so that differences in slope show"),
@@ -44,6 +63,7 @@ _KINDS = {
 
 class EffectsTab(ResultTab):
     title = "Effects"
+    help = "How each predictor moves the prediction"
     follows_part = False
 
     def __init__(self, operations: Operations, fitted: Fitted, part: Part) -> None:
@@ -55,25 +75,26 @@ class EffectsTab(ResultTab):
         self._plot: Plot | None = None  # without its pins
         self._pairs_of: object = None
 
-        self.pages = Segments({"overview": "Overview", "detail": "In detail", "what_if": "What if"})
-        self.kinds = Segments({kind: title for kind, (title, _) in _KINDS.items()})
-        for kind, (_, help) in _KINDS.items():
-            self.kinds.buttons[kind].setToolTip(tip(help))
-        self.forms = Segments({False: "Heat map", True: "3-D surface"})
-        self.pin, self.unpin = button("Pin curve", self._pin), button("Clear pins", self._unpin, "link")
-        self.pin.setToolTip(
-            tip("Keep this curve on view, to compare with another model, other rows or another setting")
+        self.pages, self.kinds = Segments("View", _PAGES), Segments("Kind of curve", _KINDS)
+        self.forms = Segments("Form", _FORMS)
+        self.pin = button(
+            "Pin curve",
+            self._pin,
+            help="Keep this curve on view, to compare with another model, other rows or another setting",
         )
+        self.unpin = button("Clear pins", self._unpin, "link")
         self.add, self.kept = (
-            button("Add to report", self._add_to_report),
-            button("", self._offer_removal, "link"),
+            button(
+                "Add to report",
+                self._add_to_report,
+                help="Put what is on view in the Excel report and the PDF",
+            ),
+            button("", self._offer_removal, "link", "Take charts out of the report"),
         )
         self.more = icon_button("content-copy", "Copy or save the chart", self._offer_chart_actions)
         self.rail, self.settings, self._stack = Rail(), SettingsPanel(), QStackedWidget()
         self.rail.show_predictors(self._source.importance)
-        self.problem = label(wrap=True)
-        self._notice = frame(row(self.problem, margins=(12, 5, 12, 5)), "notice")
-        self._notice.hide()
+        self.problem = Banner()
         bar = row(
             self.pages,
             self.kinds,
@@ -87,7 +108,7 @@ class EffectsTab(ResultTab):
             margins=(10, 6, 10, 6),
         )
         body = row(self.rail, (self._stack, 1), self.settings, spacing=0)
-        self.setLayout(column(frame(bar, "bar"), self._notice, (frame(body, "surface"), 1), spacing=0))
+        self.setLayout(column(frame(bar, "bar"), self.problem, (frame(body, "surface"), 1), spacing=0))
 
         self.pages.chosen.connect(self.show_page)
         self.kinds.chosen.connect(lambda kind: self.ask(replace(self.request, kind=kind)))
@@ -171,7 +192,7 @@ class EffectsTab(ResultTab):
 
         def done(result: Result) -> None:
             if key == "chart":
-                self._notice.hide()
+                self.problem.say("")
             show(result)
 
         self.jobs.start(
@@ -185,8 +206,7 @@ class EffectsTab(ResultTab):
 
     def _show_failure(self, error: BaseException) -> None:
         if isinstance(error, InputError):
-            self.problem.setText(str(error))
-            self._notice.show()
+            self.problem.say(explain(error))
         else:
             show_error(self, error)
 
@@ -259,7 +279,8 @@ class EffectsTab(ResultTab):
         )
 
     def _curve_name(self, plot: Plot) -> str:
-        return f"{self.fitted.name}, {plot.request.summary}"
+        with writing_in(PLAIN):  # it may be stored
+            return f"{self.fitted.name}, {plot.request.summary}"
 
     def _pin(self) -> None:
         if self._plot is not None:
@@ -277,7 +298,10 @@ class EffectsTab(ResultTab):
         if self.page == "detail":
             return [self.detail.plot] if self.detail.plot else []
         chart, request = self.what_if.waterfall.effect, replace(self.request, predictors=())
-        return [Plot(request, chart, self.what_if.caption, self._source.model.description)] if chart else []
+        with writing_in(PLAIN):  # it may be stored
+            return (
+                [Plot(request, chart, self.what_if.caption, self._source.model.description)] if chart else []
+            )
 
     def _add_to_report(self) -> None:
         if plots := self._plots_on_view():

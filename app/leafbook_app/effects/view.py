@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import QApplication, QGraphicsView
+from PySide6.QtGui import QKeyEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QGraphicsView
 
-from leafbook_app.charts.drawing import Drawn
+from leafbook_app.charts.copying import copy_numbers_of
+from leafbook_app.charts.drawing import Drawn, faded
 from leafbook_app.charts.legend import Entry
-from leafbook_app.charts.view import ChartView, numbers_text
+from leafbook_app.charts.view import ChartView
 from leafbook_app.effects.axis import EffectAxis
 from leafbook_app.effects.colour_scale import (
     BAR_ROOM,
@@ -19,8 +20,9 @@ from leafbook_app.effects.colour_scale import (
     paint_colour_bar,
     surface_read_out,
 )
-from leafbook_app.effects.items import ChoosingBox, CurveItem, FanItem, RugItem, faded
+from leafbook_app.effects.items import ChoosingBox, CurveItem, FanItem, RugItem
 from leafbook_app.jobs.runner import Jobs
+from leafbook_app.widgets.numbers import shown
 from leafbook_app.widgets.theme import colours
 from leafbook_engine.core.arrays import Ints
 from leafbook_engine.core.wording import counted
@@ -31,6 +33,7 @@ _NEAR_PIXELS = 6
 _MOST_POINTS_WITH_DOTS = 16
 _MOST_READ_OUT_LINES = 12
 _HEAT_PIXELS = 1000
+_TALLEST_SMALL_AXIS = 76
 _NO_CURVES: Ints = np.zeros(0, np.int64)
 
 
@@ -41,12 +44,15 @@ def _colour_of(chart: CurveChart, curve: Curve) -> str:
 
 def legend_of(chart: CurveChart) -> list[Entry]:
     legend = [
-        Entry(each.name, _colour_of(chart, each), "dashes" if each.is_pinned else "line")
+        Entry(shown(each.name), _colour_of(chart, each), "dashes" if each.is_pinned else "line")
         for each in chart.curves
     ]
     if chart.fan is not None:
         groups = chart.fan.groups
-        names = [f"{groups.title}: " * bool(groups.title) + groups.names[0], *groups.names[1:]]
+        names = [
+            f"{groups.title}: " * bool(groups.title) + shown(groups.names[0]),
+            *map(shown, groups.names[1:]),
+        ]
         legend += [Entry(name, colour, "dot") for name, colour in zip(names, groups.colours, strict=True)]
     return legend
 
@@ -66,10 +72,11 @@ class EffectView(ChartView):
     curves_chosen = Signal()
     curve_clicked = Signal(int)
     clicked = Signal()  # anywhere else
+    axis_fitted = Signal()  # a small chart leaves the height of its axis to its owner
 
     def __init__(self, jobs: Jobs, is_small: bool = False) -> None:
         self.effect: CurveChart | SurfaceChart | None = None
-        self.box = ChoosingBox()
+        self.box, self.wanted_axis_height = ChoosingBox(), 0
         super().__init__(EffectAxis, self.box)
         self._is_small, self._hovered = is_small, -1
         self.fan, self._highlight, self._bar = FanItem(jobs), pg.PlotCurveItem(antialias=True), _ColourBar()
@@ -110,10 +117,16 @@ class EffectView(ChartView):
 
     def copy_numbers(self) -> None:
         if self.effect is not None:
-            QApplication.clipboard().setText(numbers_text(effect_table(self.effect)))
+            copy_numbers_of(effect_table(self.effect))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_bottom_axis()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.clicked.emit()
+        else:
+            super().keyPressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._light_up(-1)
@@ -122,13 +135,14 @@ class EffectView(ChartView):
         if (effect := self.effect) is not None:
             axis, line = self.plot.getAxis("bottom"), self.fontMetrics().height()
             axis.show_grid(effect.grid if isinstance(effect, CurveChart) else effect.x)
-            # Small charts keep one height, or their shared scale would not look shared.
-            more = (
-                0
-                if self._is_small
-                else axis.fit_labels(self.width() - (70 if self._bar.chart is None else 260))
+            more = axis.fit_labels(
+                self.width() - (50 if self._is_small else 70 if self._bar.chart is None else 260)
             )
-            axis.setHeight(2 * line + (0 if self._is_small else 8) + more)
+            if self._is_small:
+                self.wanted_axis_height = max(2 * line, min(line + more, _TALLEST_SMALL_AXIS))
+                self.axis_fitted.emit()
+            else:
+                axis.setHeight(2 * line + 8 + more)
 
     def _curves(self, chart: CurveChart) -> Drawn:
         grid, fan, theme = chart.grid, chart.fan, colours()
@@ -157,7 +171,7 @@ class EffectView(ChartView):
         up = low - (3.5 if self._is_small else 2) * margin, high + margin  # with room for the rug
         if self._is_small:
             return Drawn("", "", across, up, [], self._curve_read_out)
-        return Drawn(chart.x_label, chart.y_label, across, up, legend_of(chart), self._curve_read_out)
+        return Drawn(chart.x_label, shown(chart.y_label), across, up, legend_of(chart), self._curve_read_out)
 
     def _add_curve(self, chart: CurveChart, curve: Curve, colour: str) -> None:
         places, joined = chart.grid.place_of(curve.grid.points), curve.grid.joined
@@ -215,7 +229,7 @@ class EffectView(ChartView):
         self._light_up(near)
         where = f"{chart.grid.name}: {chart.grid.labels[at]}"
         if (fan := chart.fan) is not None and near >= 0:
-            group = f"\n{fan.groups.title}: {fan.groups.names[fan.groups.of_rows[near]]}" * bool(
+            group = f"\n{fan.groups.title}: {shown(fan.groups.names[fan.groups.of_rows[near]])}" * bool(
                 fan.groups.title
             )
             value = amount_text(fan.values[near, at], chart.shares)

@@ -8,7 +8,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from leafbook_app.effects.axis import EffectAxis
 from leafbook_app.effects.painted import PaintedChart, write
+from leafbook_app.widgets.numbers import shown
 from leafbook_app.widgets.theme import bold, colours
+from leafbook_engine.core.number_style import local
 from leafbook_engine.effects.charts import FALL_COLOUR, RISE_COLOUR, Waterfall, amount_text
 
 _TOP, _FOOT, _TALLEST_LINE = 6, 44, 34
@@ -23,10 +25,14 @@ def _lines(chart: Waterfall) -> list[tuple[str, str]]:
     def figure(value: float, sign: str = "-") -> str:
         if chart.shares or decimals > _MOST_DECIMALS:
             return amount_text(value, chart.shares, signed=sign == "+")
-        return f"{value:{sign},.{decimals}f}".replace("-", "−")
+        return local(f"{value:{sign},.{decimals}f}").replace("-", "−")
 
-    steps = [(text, figure(step, "+")) for text, step in zip(chart.labels, chart.steps, strict=True)]
-    return [(chart.base_label, figure(chart.base)), *steps, (chart.total_label, figure(chart.running[-1]))]
+    steps = [(shown(text), figure(step, "+")) for text, step in zip(chart.labels, chart.steps, strict=True)]
+    return [
+        (chart.base_label, figure(chart.base)),
+        *steps,
+        (shown(chart.total_label), figure(chart.running[-1])),
+    ]
 
 
 class WaterfallView(PaintedChart[Waterfall]):

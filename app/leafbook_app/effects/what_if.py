@@ -12,18 +12,21 @@ from leafbook_app.effects.waterfall import WaterfallView
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.basics import (
     STRETCH,
+    Banner,
     ElidedLabel,
     buddy,
     button,
     clear,
     column,
     combo,
+    explained,
     frame,
     label,
     row,
     scrolling,
     set_choices,
 )
+from leafbook_app.widgets.numbers import shown
 from leafbook_engine.core.arrays import Floats, Ints
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.data.table import Table
@@ -31,6 +34,10 @@ from leafbook_engine.effects.charts import amount_text
 from leafbook_engine.effects.what_if import Scenario, WhatIf
 
 _DIALS = 12  # to begin with; others are added by name
+
+
+def _headline(scenario: Scenario) -> str:
+    return f"{scenario.measure}: {amount_text(scenario.prediction, bool(scenario.decision))}"
 
 
 class _RowBox(QSpinBox):
@@ -61,16 +68,17 @@ class WhatIfPanel(QWidget):
         self.row_box = _RowBox()
         self.row_box.setKeyboardTracking(False)
         self.row_box.setMinimumWidth(86)
-        self.row_box.setToolTip("Any row, by its number on the sheet")
-        self.classes, self.others = combo("Class"), combo("Another predictor")
+        explained(self.row_box, "Any row, by its number on the sheet")
+        self.classes = combo("Class", "The class whose probability is shown")
+        self.others = combo("Another predictor", "Add a less important predictor to the list")
         self.others.setPlaceholderText("Another predictor…")
-        self.prediction, self.change = ElidedLabel(look="headline"), ElidedLabel(look="muted")
+        self.prediction, self.change = label(look="headline"), ElidedLabel(look="muted")
+        self._measure = ElidedLabel(look="heading")  # apart, so that a long name never hides the figure
         self._sheet = ElidedLabel(look="muted")
-        self.reset = button("Reset", self._reset, "link")
+        self._sheet.setMaximumWidth(180)
+        self.reset = button("Reset", self._reset, "link", "Put back the row's own values")
         self.reset.hide()
-        self.warning = label(wrap=True)
-        self._notice = frame(row(self.warning, margins=(12, 5, 12, 5)), "notice")
-        self._notice.hide()
+        self.warning = Banner()
         self.waterfall, self._note = WaterfallView(), label(look="muted", wrap=True)
         self._dial_list = column(spacing=6)
         top = row(
@@ -78,7 +86,7 @@ class WhatIfPanel(QWidget):
             self.row_box,
             self._sheet,
             self.classes,
-            self.prediction,
+            row(self._measure, self.prediction, spacing=6),
             self.change,
             self.reset,
             STRETCH,
@@ -96,7 +104,7 @@ class WhatIfPanel(QWidget):
             margins=(14, 10, 14, 10),
             spacing=4,
         )
-        left = frame(column((dials, 1), self._notice, spacing=0), "surface")
+        left = frame(column((dials, 1), self.warning, spacing=0), "surface")
         self.setLayout(
             column(frame(top, "bar"), (row((left, 1), (frame(reasons, "panel"), 1), spacing=0), 1), spacing=0)
         )
@@ -126,7 +134,7 @@ class WhatIfPanel(QWidget):
 
     @property
     def caption(self) -> str:
-        return f"{self.prediction.text()}. {self._note.text()}"
+        return f"{_headline(self.scenario)}. {self.scenario.note}" if self.scenario else ""
 
     def _add_top_dials(self) -> None:
         """A few at a time, so that the window stays live."""
@@ -142,7 +150,7 @@ class WhatIfPanel(QWidget):
             self.dials[place] = dial = Dial(schema[place])
             dial.show_value(self._row[place], self._original[place])
             dial.changed.connect(partial(self.set_value, place))
-            dial.refused.connect(self._warn)
+            dial.refused.connect(self.warning.say)
             self._dial_list.addWidget(dial)
         set_choices(
             self.others, {each: schema[each].name for each in self._ranking if each not in self.dials}, None
@@ -220,7 +228,8 @@ class WhatIfPanel(QWidget):
 
     def _show_scenario(self, scenario: Scenario) -> None:
         self.scenario, shares = scenario, bool(scenario.decision)
-        self.prediction.setText(f"{scenario.measure}: {amount_text(scenario.prediction, shares)}")
+        self._measure.setText(f"{scenario.measure}:")
+        self.prediction.setText(amount_text(scenario.prediction, shares))
         notes = [f"predicts {scenario.decision}"] * shares
         if is_changed := not np.array_equal(scenario.row, self._original, equal_nan=True):
             notes.append(f"was {amount_text(scenario.original_prediction, shares)}")
@@ -229,9 +238,5 @@ class WhatIfPanel(QWidget):
         for place, (grid, values) in scenario.curves.items():
             if place in self.dials:
                 self.dials[place].slider.show_curve(grid, values, scenario.scale, shares)
-        self._note.setText(scenario.note)
-        self._warn(" ".join(scenario.warnings))
-
-    def _warn(self, text: str) -> None:
-        self.warning.setText(text)
-        self._notice.setVisible(bool(text))
+        self._note.setText(shown(scenario.note))
+        self.warning.say(shown(" ".join(scenario.warnings)))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from leafbook_app.charts.gallery import Gallery
 from leafbook_app.document.operations import Operations
 from leafbook_app.grid.view import GridView
+from leafbook_app.results.part_switch import part_switch
 from leafbook_app.widgets.basics import (
     STRETCH,
     ElidedLabel,
@@ -21,9 +22,9 @@ from leafbook_app.widgets.basics import (
     set_choices,
 )
 from leafbook_app.widgets.figures import Figures
-from leafbook_app.widgets.segments import Segments
 from leafbook_engine.analysis.comparison import Comparison, compare, fairest_part, measures_for
 from leafbook_engine.core.chart import Chart
+from leafbook_engine.core.number_style import in_style
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import joined
 from leafbook_engine.data.partition import SCORED_PARTS, Part
@@ -50,12 +51,19 @@ class ComparePage(QWidget):
         self.comparison: Comparison | None = None
         self._part: Part | None = None  # until the user chooses, the fairest
         self.headline, self.table = label(look="headline", wrap=True), Figures(4, is_wide=True)
-        self._left_out, self.measure = label(look="muted", wrap=True), combo("Rank by")
+        self._left_out, self.measure = (
+            label(look="muted", wrap=True),
+            combo("Rank by", "The measure that orders the models. Lower is better."),
+        )
         self.gallery, self.predictions = Gallery(operations.jobs), GridView(operations.jobs, "Predictions")
-        self.parts = Segments({part: part.title for part in SCORED_PARTS})
+        self.parts = part_switch(SCORED_PARTS)
         self.tab_bar, stack = QTabBar(expanding=False), QStackedWidget()
+        self.tab_bar.setAccessibleName("Comparison")
         self.add_test_rows = button(
-            "Add test rows and fit again", lambda: operations.add_test_rows(self.models), "link"
+            "Add test rows and fit again",
+            lambda: operations.add_test_rows(self.models),
+            "link",
+            "Deal the sheet's rows 50/30/20, and fit each of these models again",
         )
         doubt = ElidedLabel(
             "There are no test rows, and validation rows flatter models that were chosen on them."
@@ -123,7 +131,7 @@ class ComparePage(QWidget):
             charts = compare_tables.overlaid_charts(comparison, [each.colour for each in models])
             return _Content(comparison, charts, compare_tables.side_by_side(comparison))
 
-        self._operations.jobs.start(work, self._show, owner=self, title="Comparing", key="compare")
+        self._operations.jobs.start(in_style(work), self._show, owner=self, title="Comparing", key="compare")
 
     def _show(self, content: _Content) -> None:
         self.comparison = content.comparison

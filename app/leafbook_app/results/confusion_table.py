@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from leafbook_app.widgets.basics import styled, tip
+from leafbook_app.widgets.basics import tip
+from leafbook_app.widgets.tables import set_up_table
 from leafbook_app.widgets.theme import blend, colours
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.chart import CLASS_COLOURS
@@ -18,11 +19,9 @@ class ConfusionTable(QTableWidget):
     def __init__(self, classes: list[str]) -> None:
         super().__init__(len(classes), len(classes))
         self._classes = classes
-        styled(self, "boxed").setAccessibleName("Confusion matrix")
+        set_up_table(self, "Confusion matrix", padding=10)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
-        self.setTabKeyNavigation(False)
-        self.setCornerButtonEnabled(False)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         for place, name in enumerate(classes):
             for put, side in (
@@ -40,11 +39,10 @@ class ConfusionTable(QTableWidget):
                 cell = QTableWidgetItem()
                 cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 self.setItem(place, predicted, cell)
-        height = self.fontMetrics().height() + 10
+        height = self.verticalHeader().defaultSectionSize()
         self.horizontalHeader().setMinimumSectionSize(56)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setFixedHeight(height)
-        self.verticalHeader().setDefaultSectionSize(height)
         self.setFixedHeight(height * (min(len(classes), _ROWS_IN_VIEW) + 1) + (2 if len(classes) < 4 else 14))
 
     def show_cells(self, cells: Floats) -> None:

@@ -4,7 +4,17 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QFrame, QGridLayout, QSlider
 
-from leafbook_app.widgets.basics import STRETCH, ElidedLabel, button, column, label, row, styled, tip
+from leafbook_app.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    explained,
+    label,
+    row,
+    styled,
+    tip,
+)
 from leafbook_app.widgets.numbers import LARGEST_AMOUNT, DecimalBox
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.data.target import Target
@@ -42,9 +52,10 @@ class CutoffCard(QFrame):
         self._name = name
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(_STEPS)
-        self.slider.setAccessibleName("Cutoff")
         self.box, self._rule = _Amount("Cutoff", 0, 100, 6), label(look="muted", wrap=True)
         self.box.setSuffix("%")
+        for each in (self.slider, self.box):
+            explained(each, f"A lower cutoff predicts {name} for more rows, rightly and wrongly.", "Cutoff")
         self.amounts = [
             [
                 _Amount(f"Value of {actual} predicted {predicted}", -LARGEST_AMOUNT, LARGEST_AMOUNT, 4)
@@ -54,7 +65,7 @@ class CutoffCard(QFrame):
         ]
         self.best = button("Use best cutoff", self.best_wanted.emit, "primary")
         self.best.setToolTip(tip(f"The cutoff with the highest total value on the {chosen_on} rows."))
-        self.reset = button("Reset", lambda: self.cutoff_moved.emit(None), "link")
+        self.reset = button("Reset", lambda: self.cutoff_moved.emit(None), "link", "Back to the usual cutoff")
 
         values = QGridLayout()
         values.setVerticalSpacing(4)

@@ -20,6 +20,7 @@ _BARS = 40
 
 class ImportanceTab(ResultTab):
     title = "Importance"
+    help = "How much each predictor matters"
     follows_part = False
 
     def __init__(self, operations: Operations, fitted: Fitted, part: Part) -> None:
@@ -35,7 +36,8 @@ class ImportanceTab(ResultTab):
         )
         basis = fitted.analysis.model.importance_basis
         gained = card(basis.title, label(basis.caption, "muted", wrap=True), self.risk, STRETCH)
-        self.setLayout(column(scrolling(row((shuffled, 1), (gained, 1), margins=12, spacing=12))))
+        self.setLayout(column(area := scrolling(row((shuffled, 1), (gained, 1), margins=12, spacing=12))))
+        self.setFocusProxy(area)
         self.jobs.changed.connect(self._offer_to_start_again)
 
     @staticmethod

@@ -14,6 +14,7 @@ from leafbook_engine.project.records import Fitted
 
 class MembersTab(ResultTab):
     title = "Trees"
+    help = "The model's trees, one at a time"
 
     def __init__(self, operations: Operations, fitted: Fitted, part: Part) -> None:
         super().__init__(operations, fitted, part)
@@ -31,7 +32,7 @@ class MembersTab(ResultTab):
 
         def show(facts: NodeFacts) -> None:
             if self.viewer is None:
-                self.viewer = MemberViewer(model, facts, self.part)
+                self.viewer = MemberViewer(self.jobs, model, facts, self.part)
                 self.viewer.stepper.valueChanged.connect(lambda: self.refresh())
                 self.viewer.node_rows_wanted.connect(self.show_rows_of_node)
                 self._layout.addWidget(self.viewer)

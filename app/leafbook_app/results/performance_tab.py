@@ -12,6 +12,7 @@ from leafbook_app.widgets.figures import Figures
 from leafbook_engine.analysis.performance import Performance, choosing_part
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.chart import Chart
+from leafbook_engine.core.number_style import in_style
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import rounded
 from leafbook_engine.data.partition import Part
@@ -27,6 +28,7 @@ _LIVE_METRICS = ("accuracy", "sensitivity", "specificity", "precision", "f1", "a
 
 class PerformanceTab(ResultTab):
     title = "Performance"
+    help = "The charts that judge the model"
 
     def __init__(self, operations: Operations, fitted: Fitted, part: Part) -> None:
         super().__init__(operations, fitted, part)
@@ -76,7 +78,7 @@ class PerformanceTab(ResultTab):
             self._performance, self._charts = result
             self._show_cutoff()
 
-        self.jobs.start(work, show, owner=self, title="Drawing the charts", key="charts")
+        self.jobs.start(in_style(work), show, owner=self, title="Drawing the charts", key="charts")
 
     def _show_cutoff(self) -> None:
         analysis, performance = self.fitted.analysis, self._performance

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QCheckBox
 from leafbook_app.document.operations import Operations
 from leafbook_app.grid.view import GridView
 from leafbook_app.results.tab import ResultTab
-from leafbook_app.widgets.basics import ElidedLabel, column, frame, literal, row
+from leafbook_app.widgets.basics import ElidedLabel, column, explained, frame, literal, row
 from leafbook_engine.analysis.new_rows import Scorer, score_new_rows
 from leafbook_engine.core.arrays import Ints
+from leafbook_engine.core.number_style import figure, in_style
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import counted
 from leafbook_engine.data.partition import Part
@@ -20,11 +21,16 @@ from leafbook_engine.reports.row_tables import scores_listing
 
 class RowsTab(ResultTab):
     title = "Rows"
+    help = "Each row beside its prediction"
 
     def __init__(self, operations: Operations, fitted: Fitted, part: Part) -> None:
         super().__init__(operations, fitted, part)
         self.view, self.caption = GridView(self.jobs, "Rows"), ElidedLabel(look="muted")
         self.only_wrong, self.new_rows = QCheckBox("Only &wrong predictions"), QCheckBox()
+        explained(self.only_wrong, "List only the rows whose class the model gets wrong.")
+        explained(
+            self.new_rows, "List the predictions for the sheet that was chosen in the wizard's last step."
+        )
         for each in (self.only_wrong, self.new_rows):
             each.toggled.connect(lambda: self.refresh())
         bar = row((self.caption, 1), self.only_wrong, self.new_rows, margins=(12, 8, 12, 8), spacing=16)
@@ -59,7 +65,7 @@ class RowsTab(ResultTab):
             self.view.filter(rows)
             total = counted(len(listing.frame), f"{'new' if table else part.title.lower()} row")
             self.caption.setText(
-                f"{f'{len(rows):,} of ' if only_wrong else ''}{total}. Click a heading to sort."
+                f"{f'{figure(len(rows))} of ' if only_wrong else ''}{total}. Click a heading to sort."
             )
 
-        self.jobs.start(work, show, owner=self, title="Listing the rows", key="rows")
+        self.jobs.start(in_style(work), show, owner=self, title="Listing the rows", key="rows")

@@ -3,18 +3,21 @@
 from leafbook_app.document.operations import Operations
 from leafbook_app.grid.view import GridView
 from leafbook_app.results.tab import ResultTab
-from leafbook_app.widgets.basics import ElidedLabel, button, column, frame, row
+from leafbook_app.widgets.basics import ElidedLabel, button, column, frame, readable, row, unbroken
+from leafbook_engine.core.number_style import in_style
 from leafbook_engine.core.wording import counted
 from leafbook_engine.data.partition import Part
 from leafbook_engine.project.records import Fitted
 from leafbook_engine.reports.report import Listing
-from leafbook_engine.reports.tree_tables import rules_listing
+from leafbook_engine.reports.tree_tables import rules_listing, short_rules
 
 _RULE_COLUMN = 1
+_WIDEST_FIGURES = 130  # so that long class names leave the rules some room
 
 
 class RulesTab(ResultTab):
     title = "Rules"
+    help = "Each leaf as an IF … THEN rule"
     follows_part = False
 
     def __init__(self, operations: Operations, fitted: Fitted, part: Part) -> None:
@@ -23,9 +26,13 @@ class RulesTab(ResultTab):
         self.view = GridView(self.jobs, "Rules")
         self.view.setSelectionBehavior(GridView.SelectionBehavior.SelectRows)
         self.caption = ElidedLabel(look="muted")
-        self.show_in_tree = button("Show in tree", lambda: self.node_wanted.emit(self._leaf))
+        self.show_in_tree = button(
+            "Show in tree", lambda: self.node_wanted.emit(self._leaf), help="Go to this rule's leaf (Enter)"
+        )
         self.show_rows = button(
-            "Show rows", lambda: self.show_rows_of_node(self.fitted.single_tree()[0], self._leaf)
+            "Show rows",
+            lambda: self.show_rows_of_node(self.fitted.single_tree()[0], self._leaf),
+            help="Show this rule's rows on the sheet",
         )
         self.view.activated.connect(self.show_in_tree.click)
         self.view.current_moved.connect(self._enable_buttons)
@@ -48,18 +55,27 @@ class RulesTab(ResultTab):
         self.jobs.cancel_all(self)  # an undo may have brought back the tree that is listed
         if model is not self._listed:
             self.jobs.start(
-                lambda progress: rules_listing(facts, model, progress),
-                lambda listing: self._show(model, listing),
+                in_style(
+                    lambda progress: (
+                        rules_listing(facts, model, progress),
+                        short_rules(facts, model, progress),
+                    )
+                ),
+                lambda result: self._show(model, *result),
                 owner=self,
                 title="Writing the rules",
                 key="rules",
             )
 
-    def _show(self, model: object, listing: Listing) -> None:
+    def _show(self, model: object, listing: Listing, short: list[str]) -> None:
         self._listed = model
         # The last column, of cases that training never saw, is for the export and the node's panel.
         self.view.grid.show_frame(listing.frame.iloc[:, :-1], listing.formats)
-        self.view.fit_columns()
+        # Only the words on screen are short. A rule that is copied is exact.
+        rules = self.view.grid.columns[_RULE_COLUMN]
+        words = dict(zip(rules.values, short, strict=True))
+        rules.words = lambda exact: unbroken(readable(words[exact]))
+        self.view.fit_columns(_WIDEST_FIGURES)
         self.view.wrap_column(_RULE_COLUMN)
         self.view.setCurrentIndex(self.view.grid.index(0, 0))
         options = self.fitted.single_tree()[1].options

@@ -11,6 +11,7 @@ from leafbook_engine.project.records import Fitted
 
 class ResultTab(QWidget):
     title = ""
+    help = ""  # its tooltip
     follows_part = True  # whether the Training / Validation / Test switch bears on it
 
     rows_wanted = Signal(object, str)  # positions in the table, and what they are

@@ -5,13 +5,18 @@ from leafbook_app.grid.notices import NoticeList
 from leafbook_app.grid.view import GridView
 from leafbook_app.results.tab import ResultTab
 from leafbook_app.widgets.basics import STRETCH, column, frame, label, row
+from leafbook_app.widgets.numbers import shown
 from leafbook_app.widgets.segments import Segments
 from leafbook_engine.data.partition import Part
 from leafbook_engine.project.records import Fitted
-from leafbook_engine.reports.model_tables import table_listing
+from leafbook_engine.reports.model_tables import even_decimals, table_listing
+from leafbook_engine.reports.report import Format
+
+_WIDEST_TERM = 520  # its level comes last, and must not be cut off
 
 
 class TablesTab(ResultTab):
+    help = "The figures that make up the model"
     follows_part = False
 
     def __init__(self, operations: Operations, fitted: Fitted, part: Part) -> None:
@@ -19,7 +24,9 @@ class TablesTab(ResultTab):
         model = fitted.analysis.model
         self._tables, self._place = model.tables, 0
         self.view, self.note = GridView(self.jobs, model.tables[0].title), label(look="muted", wrap=True)
-        self.choices = Segments(dict(enumerate(each.title for each in model.tables)))
+        self.choices = Segments(
+            "Table", {at: (each.title, shown(each.note)) for at, each in enumerate(model.tables)}
+        )
         self.choices.select(0)
         self.choices.chosen.connect(self._choose)
         self.notices = NoticeList()
@@ -45,6 +52,9 @@ class TablesTab(ResultTab):
     def refresh(self) -> None:
         table = self._tables[self._place]
         listing = table_listing(table)
-        self.note.setText(table.note)
+        self.note.setText(shown(table.note))
         self.view.grid.show_frame(listing.frame, listing.formats)
-        self.view.fit_columns()
+        for place, numbers in enumerate(table.numbers.values(), len(table.words)):
+            if listing.formats[place] is Format.SIGNIFICANT and len(table.numbers) > 1:
+                self.view.grid.columns[place].words = even_decimals(numbers)
+        self.view.fit_columns(_WIDEST_TERM)

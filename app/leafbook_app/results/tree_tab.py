@@ -10,6 +10,7 @@ from leafbook_engine.project.records import Fitted
 
 class TreeTab(ResultTab):
     title = "Tree"
+    help = "Explore, prune and steer the tree"
 
     def __init__(self, operations: Operations, fitted: Fitted, part: Part) -> None:
         super().__init__(operations, fitted, part)

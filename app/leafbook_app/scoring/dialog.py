@@ -1,13 +1,21 @@
 """Score: choose a model and new rows, match their columns, look at the predictions, and save them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QPlainTextEdit,
+    QStackedWidget,
+    QWidget,
+)
 
 from leafbook_app.document.new_rows import opened_sheet, read_new_rows
 from leafbook_app.grid.view import GridView
@@ -15,13 +23,35 @@ from leafbook_app.jobs.services import Services
 from leafbook_app.scoring.matching_table import MatchingTable
 from leafbook_app.shell.reading_dialog import ReadingDialog
 from leafbook_app.shell.status_bar import StatusBar
-from leafbook_app.widgets.basics import buddy, button, column, combo, label, row, set_choices, styled
+from leafbook_app.widgets.basics import (
+    buddy,
+    button,
+    column,
+    combo,
+    explained,
+    frame,
+    label,
+    readable,
+    row,
+    set_choices,
+    styled,
+)
 from leafbook_app.widgets.files import ask_to_open, ask_to_save, data_filters, offer_to_show, unused_path
 from leafbook_app.widgets.messages import explain, show_error
-from leafbook_engine.analysis.new_rows import Scored, Scorer, match_columns, score_new_rows, unmatched
+from leafbook_app.widgets.numbers import shown
+from leafbook_engine.analysis.new_rows import (
+    Scored,
+    Scorer,
+    match_columns,
+    needed_predictors,
+    score_new_rows,
+    unmatched,
+)
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import counted, listed
+from leafbook_engine.data.encoding import Predictor
 from leafbook_engine.data.reading import read_cells
 from leafbook_engine.data.table import RawTable, Source
 from leafbook_engine.project.records import Fitted, Project
@@ -30,7 +60,7 @@ from leafbook_engine.reports.report import Listing
 from leafbook_engine.sheets.pasted import Pasted
 
 _SIZE = QSize(1220, 660)
-_MATCHING_WIDTH = 350
+_MATCHING_WIDTH = 390
 _NOTES_WIDTH = 260
 _NOTICE_LINES = 5
 _START = "Choose a sheet or a file of new rows, or paste them from Excel with their headings."
@@ -43,17 +73,24 @@ class ScoreDialog(QDialog):
         self._places: list[tuple[Path | Pasted, str]] = []  # a file and sheet for each entry of the list
         self._reading: dict[str, Any] = {}
         self._rows: RawTable | None = None
+        self._needed: Sequence[Predictor] = ()
         self._matching: dict[str, str | None] = {}
         self._by_hand: dict[str, str | None] = {}  # outlives a change of model
         self.scored: Scored | None = None
         self.setWindowTitle("Score new rows")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-        self.model, self.sheet = combo("Model"), combo("Sheet of new rows")
+        self.model = combo("Model", "The model that makes the predictions.")
+        self.sheet = combo(
+            "Sheet of new rows", "The rows to predict for. Columns are matched by name, in any order."
+        )
         self.matching, self.view = MatchingTable(), styled(GridView(self._jobs, "Scored rows"), "boxed")
         self.message, self.notices = label(wrap=True), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.rest_missing = button("Treat them as &missing", self._declare_rest_missing, "link")
-        self.only_noted = QCheckBox("Only rows with no&tes")
+        self.only_noted = explained(
+            QCheckBox("Only rows with no&tes"),
+            "Rows with new levels, blanks or values beyond those in training. All rows are saved.",
+        )
         self.change_reading = button("Change how they are &read…", self._change_reading, "link")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.save = buttons.addButton("&Save scores…", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -68,7 +105,8 @@ class ScoreDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.finished.connect(lambda: self._jobs.cancel_all(self, "score"))
         self._list_sheets(None)
-        self._say(_START)
+        self._say("The new rows need the columns on the left. Any others are kept as they are.")
+        self._match_by_name()
         if fitted.new_rows is not None:
             self._use(fitted.new_rows)
 
@@ -83,10 +121,19 @@ class ScoreDialog(QDialog):
             (self.model, 1),
             buddy("&New rows", self.sheet),
             (self.sheet, 1),
-            button("Other &file…", lambda: ask_to_open(self, data_filters(), self._read)),
-            button("&Paste", self._paste),
+            button(
+                "Other &file…",
+                lambda: ask_to_open(self, data_filters(), self._read),
+                help="A workbook or CSV file of new rows",
+            ),
+            button("&Paste", self._paste, help="Rows copied from Excel, with their headings"),
         )
-        body = row(self.matching, (column((self.view, 1), self.notices), 1), spacing=12)
+        self._waiting = label(_START, "muted", wrap=True)
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._results = QStackedWidget()
+        self._results.addWidget(frame(column(self._waiting, margins=40), "card"))
+        self._results.addWidget(frame(column((self.view, 1), self.notices)))
+        body = row(self.matching, (self._results, 1), spacing=12)
         status = StatusBar(self._jobs)
         status.setStyleSheet("QStatusBar { border: none; }")
         bottom = row(self.change_reading, (status, 1), buttons)
@@ -148,14 +195,15 @@ class ScoreDialog(QDialog):
         self._match_by_name()
 
     def _match_by_name(self) -> None:
-        if (rows := self._rows) is not None:
-            schema = self._fitted.analysis.model.schema
-            self._matching = match_columns(schema, rows) | self._by_hand
-            self.matching.show_predictors([each.name for each in schema], list(rows.columns), self._matching)
-            self._score()
+        model, rows = self._fitted.analysis.model, self._rows
+        self._needed = needed_predictors(model)
+        self._matching = {} if rows is None else match_columns(model.schema, rows) | self._by_hand
+        columns = [] if rows is None else list(rows.columns)
+        self.matching.show_predictors([each.name for each in self._needed], columns, self._matching)
+        self._score()
 
     def _declare_rest_missing(self) -> None:
-        self._match(dict.fromkeys(unmatched(self._fitted.analysis.model.schema, self._matching)))
+        self._match(dict.fromkeys(unmatched(self._needed, self._matching)))
 
     def _match(self, columns: dict[str, str | None]) -> None:
         self._by_hand |= columns
@@ -167,7 +215,7 @@ class ScoreDialog(QDialog):
         analysis, rows, matching = self._fitted.analysis, self._rows, self._matching
         if rows is None:
             return
-        if absent := unmatched(analysis.model.schema, matching):
+        if absent := unmatched(self._needed, matching):
             self._jobs.cancel_all(self, "score")
             self._say(f"No column matches {listed(absent, 5)}. Choose one for each, on the left.", "error")
             self.rest_missing.show()
@@ -193,8 +241,8 @@ class ScoreDialog(QDialog):
         """Whatever is said, the scores so far no longer stand."""
         self.scored = None
         styled(self.message, look).setText(text)
-        self.view.grid.show_rows(self.view.grid.order[:0])
-        self.notices.clear()
+        self._waiting.setText(_START if self._rows is None else "The predictions will appear here.")
+        self._results.setCurrentIndex(0)
         self.rest_missing.hide()
         self.only_noted.hide()
         self.only_noted.setChecked(False)
@@ -206,16 +254,17 @@ class ScoreDialog(QDialog):
         formats = {place - given: each for place, each in listing.formats.items()}
         self.view.grid.show_frame(listing.frame.iloc[:, [*range(given, width), *range(given)]], formats)
         self.view.fit_columns()
+        self._results.setCurrentIndex(1)
         noted = int(scored.added.iloc[:, -1].count())
         if noted:
             self.view.setColumnWidth(width - given - 1, _NOTES_WIDTH)
             self.only_noted.show()
         text = f"{self._fitted.name} scored {counted(len(scored.added), 'row')}"
-        text += f"; {noted:,} of them {'has a note' if noted == 1 else 'have notes'}." if noted else "."
+        text += f"; {figure(noted)} of them {'has a note' if noted == 1 else 'have notes'}." if noted else "."
         styled(self.message, "").setText(
             f"{text} The saved file has your columns first, then the predictions."
         )
-        self.notices.setPlainText("\n".join(each.text for each in scored.notices))
+        self.notices.setPlainText("\n".join(readable(shown(each.text)) for each in scored.notices))
         self.save.setEnabled(True)
 
     def _filter(self, only_noted: bool) -> None:

@@ -1,30 +1,27 @@
 """Which column of the new rows stands for each predictor."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
-    QComboBox,
     QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
+    QMenu,
     QTableWidget,
     QTableWidgetItem,
-    QWidget,
 )
 
-from leafbook_app.widgets.basics import combo, set_choices, styled, tip
+from leafbook_app.widgets.basics import literal, tip
+from leafbook_app.widgets.tables import cell_alignment, set_up_table
 from leafbook_app.widgets.theme import colours, icon
 from leafbook_engine.analysis.new_rows import Matching
-
-Index = QModelIndex | QPersistentModelIndex
 
 MISSING = "(treat as missing)"
 
 
 class MatchingTable(QTableWidget):
-    """Only the row in hand has a list to choose from, since a model may have thousands of predictors."""
+    """A click or Space on a row lists the columns. A box in each row would be slow with thousands of them."""
 
     chosen = Signal(str, object)  # a predictor, and its column or None
 
@@ -33,17 +30,15 @@ class MatchingTable(QTableWidget):
         self.predictors: list[str] = []
         self.columns: list[str] = []
         self.matching: Matching = {}
-        styled(self, "boxed").setAccessibleName("Each predictor's column")
-        self.setHorizontalHeaderLabels(["Predictor", "Column of the new rows"])
+        set_up_table(self, "Each predictor's column", padding=12)
+        self.setHorizontalHeaderLabels(["The model needs", "Column of the new rows"])
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setDefaultAlignment(cell_alignment(False))
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
-        self.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
-        self.setItemDelegateForColumn(1, _Chooser(self))
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.clicked.connect(self._offer_columns)
+        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
 
     def show_predictors(self, predictors: Sequence[str], columns: Sequence[str], matching: Matching) -> None:
         """Those that need attention come first, and then stay where they are."""
@@ -56,37 +51,39 @@ class MatchingTable(QTableWidget):
         self.matching = matching
         for place, predictor in enumerate(self.predictors):
             name = QTableWidgetItem(predictor)
-            name.setFlags(Qt.ItemFlag.ItemIsEnabled)
             name.setToolTip(tip(predictor))
             if predictor in matching:
                 column = QTableWidgetItem(icon("check"), matching[predictor] or MISSING)
+            elif not self.columns:
+                column = QTableWidgetItem()
             else:
                 column = QTableWidgetItem(icon("alert-outline", colours().error), "Choose…")
                 column.setForeground(QColor(colours().error))
-            column.setToolTip(tip(f"{column.text()}\nClick to choose another column."))
+            column.setToolTip(
+                column.text() and tip(f"{column.text()}\nClick, or press Space, to choose another column.")
+            )
             self.setItem(place, 0, name)
             self.setItem(place, 1, column)
 
+    def _offer_columns(self, index: QModelIndex) -> None:
+        if not (self.columns and index.isValid()):
+            return
+        predictor, menu = self.predictors[index.row()], QMenu(self)
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        menu.aboutToHide.connect(menu.deleteLater)
+        free_first = sorted(self.columns, key=set(self.matching.values()).__contains__)
+        for name in (None, *free_first):
+            action = menu.addAction(literal(name or MISSING), partial(self.chosen.emit, predictor, name))
+            action.setCheckable(True)
+            if self.matching.get(predictor, False) == name:
+                action.setChecked(True)
+                menu.setActiveAction(action)
+        cell = self.visualRect(index.siblingAtColumn(1))
+        menu.setMinimumWidth(cell.width())
+        menu.popup(self.viewport().mapToGlobal(cell.bottomLeft()))
 
-class _Chooser(QStyledItemDelegate):
-    def __init__(self, table: MatchingTable) -> None:
-        super().__init__(table)
-        self._table = table
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QComboBox:
-        table = self._table
-        predictor = table.predictors[index.row()]
-        box, taken = combo(f"Column for {predictor}"), set(table.matching.values())
-        free_first = sorted(table.columns, key=taken.__contains__)
-        choices = {None: MISSING} | {name: name for name in free_first}
-        box.setParent(parent)
-        box.setPlaceholderText("Choose…")
-        set_choices(box, choices, table.matching.get(predictor, False))
-        box.activated.connect(lambda: table.chosen.emit(predictor, box.currentData()))
-        return box
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        """The list is filled as it is made."""
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        """The dialog owns the matching, and shows it again when it changes."""
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_F2, Qt.Key.Key_F4):
+            self._offer_columns(self.currentIndex())
+        else:
+            super().keyPressEvent(event)

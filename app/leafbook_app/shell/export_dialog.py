@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from leafbook_app.jobs.services import Services
-from leafbook_app.widgets.basics import STRETCH, buddy, button, card, column, label, row
+from leafbook_app.widgets.basics import STRETCH, buddy, button, card, column, explained, label, row
 from leafbook_app.widgets.checklist import Checklist
 from leafbook_app.widgets.files import ask_to_save, offer_to_show, unused_path
 from leafbook_app.widgets.messages import offer
@@ -43,7 +43,9 @@ class ExportDialog(QDialog):
         self.models = Checklist()
         self.models.show_items({each.model: (each.model, "") for each in what.sheets if each.model}, ())
         self._suggested = unused_path(source.path, f"{source.origin.stem} - {what.name}")
-        self.path = QLineEdit(str(self._suggested))
+        self.path = explained(
+            QLineEdit(str(self._suggested)), "The report is a new file. Your own workbook is never changed."
+        )
         browse = button(
             "&Browse…",
             lambda: ask_to_save(self, self._chosen_path(), {"xlsx": "Excel workbook"}, self._browsed),
@@ -62,7 +64,8 @@ class ExportDialog(QDialog):
         self.setMinimumWidth(640)
 
     def _chosen_path(self) -> Path:
-        path = self._suggested.parent / Path(self.path.text().strip() or self._suggested.name).expanduser()
+        typed = Path(self.path.text().strip() or self._suggested.name)
+        path = self._suggested.parent / (typed.expanduser() if typed.parts[:1] == ("~",) else typed)
         return path if path.suffix else path.with_name(f"{path.name}.xlsx")
 
     def _browsed(self, path: Path) -> None:

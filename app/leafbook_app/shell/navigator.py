@@ -1,11 +1,13 @@
 """The list of sheets and models at the left."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from leafbook_app.widgets.basics import styled, tip
+from leafbook_app.widgets.basics import readable, styled, tip
+from leafbook_app.widgets.tables import cell_alignment
 from leafbook_app.widgets.theme import bold, colours, icon
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.evaluation.metrics import METRICS, headline_metric
 from leafbook_engine.project.records import COMPARISON_ID, Fitted, Project
 
@@ -36,7 +38,7 @@ class Navigator(QTreeWidget):
         self._items = {}
         # Models come first: a workbook may have dozens of sheets.
         if project.models:
-            self._add_heading("MODELS", "error")
+            self._add_heading("MODELS", "ERROR")
         for model in project.models:
             error, help = _error_of(model)
             is_stale = project.is_out_of_date(model)
@@ -49,8 +51,8 @@ class Navigator(QTreeWidget):
             )
         if len(project.comparable_models) > 1:
             self._add(COMPARISON_ID, "Compare", "compare-horizontal", "", "The models side by side")
-        self._add_heading("DATA", "rows")
-        rows = {sheet.name: f"{len(sheet.table.frame):,}" for sheet in project.sheets}
+        self._add_heading("DATA", "ROWS")
+        rows = {sheet.name: figure(len(sheet.table.frame)) for sheet in project.sheets}
         for name in project.source.sheets or rows:
             self._add(name, name, "table", rows.get(name, ""), name)
 
@@ -59,21 +61,26 @@ class Navigator(QTreeWidget):
         if key in self._items:
             self.setCurrentItem(self._items[key])
 
-    def _add_heading(self, title: str, figure: str) -> None:
-        item = self._add(None, title, "", figure, "")
-        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+    def _add_heading(self, title: str, amount: str) -> None:
+        item = self._add(None, title, "", amount, "")
+        item.setFlags(Qt.ItemFlag.NoItemFlags)  # so that the arrow keys pass over it
         font = bold(self.font())
         font.setPointSizeF(font.pointSizeF() * 0.85)
-        item.setFont(0, font)
-        item.setForeground(0, QColor(colours().faint))
+        item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 14))
+        for column in range(2):
+            item.setFont(column, font)
+            item.setTextAlignment(
+                column,
+                cell_alignment(bool(column)) & ~Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignBottom,
+            )
 
     def _add(
-        self, key: str | int | None, title: str, icon_name: str, figure: str, help: str
+        self, key: str | int | None, title: str, icon_name: str, amount: str, help: str
     ) -> QTreeWidgetItem:
-        item = QTreeWidgetItem(self, [title, figure])
+        item = QTreeWidgetItem(self, [readable(title), amount])
         item.setData(0, _KEY, key)
-        item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        item.setForeground(1, QColor(colours().faint if key is None else colours().muted))
+        item.setTextAlignment(1, cell_alignment(True))
+        item.setForeground(1, QColor(colours().muted))
         for column in range(2):
             item.setToolTip(column, tip(help))
         if key is not None:

@@ -1,5 +1,7 @@
 """A line above the pages: the source has changed, autosave has failed, or a change has cost something."""
 
+from pathlib import Path, PurePath
+
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame
@@ -11,9 +13,17 @@ from leafbook_app.widgets.messages import offer
 from leafbook_engine.project.repeating import source_has_changed
 
 
+def is_on_other_server(source: PurePath | None, opened: PurePath | None) -> bool:
+    """A project that someone sent may name any server, and on Windows merely looking there signs in to it."""
+    share = source.drive.casefold() if source else ""
+    return share.startswith("\\\\") and (opened is None or opened.drive.casefold() != share)
+
+
 class ProjectBar(QFrame):
-    def __init__(self, operations: Operations) -> None:
+    def __init__(self, operations: Operations, opened: Path | None = None) -> None:
+        """`opened` is the file that the user chose: the project's, or the source itself."""
         super().__init__()
+        self._opened = opened
         self._reads, self._jobs, self._document = operations.reads, operations.jobs, operations.document
         self.text, self._reload = label(wrap=True), button("Reload and refit", self.reload, "link")
         close = icon_button("close", "Hide this", self.hide)
@@ -37,6 +47,8 @@ class ProjectBar(QFrame):
 
     def check_source(self) -> None:
         project = self._document.project
+        if is_on_other_server(project.source.path, self._opened):
+            return
 
         def show(has_changed: bool) -> None:
             if has_changed and self._document.project.sheets == project.sheets:

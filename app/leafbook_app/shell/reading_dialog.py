@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QWidget
 
-from leafbook_app.widgets.basics import column, combo, set_choices
+from leafbook_app.widgets.basics import column, combo, explained, set_choices
+from leafbook_app.widgets.dialogs import set_up_dialog
 from leafbook_app.widgets.messages import offer
 from leafbook_engine.core.notices import Notice
 from leafbook_engine.core.wording import listed
@@ -15,6 +15,13 @@ from leafbook_engine.data.table import Source
 from leafbook_engine.project.records import DataSheet
 from leafbook_engine.sheets.addresses import Place
 
+CELLS_HELP = "The table's cells, header included, such as A4:N90. Leave it empty to let Leafbook find them."
+_HELP = {
+    "header": "Whether the table's first row holds the names of its columns.",
+    "day_first": "How to read dates that are written as text and could mean either.",
+    "decimal": "How to read numbers that are written as text.",
+    "encoding": "Choose another if accents or other alphabets look garbled.",
+}
 _CHOICES: dict[str, tuple[str, dict[object, str]]] = {
     "header": ("&First row", {True: "Names the columns", False: "Is data"}),
     "day_first": ("&Dates like 01/02/2024", {True: "Day first: 1 February", False: "Month first: January 2"}),
@@ -45,11 +52,14 @@ class ReadingDialog(QDialog):
         self, parent: QWidget, source: Source, reading: dict[str, Any], read: Callable[..., None]
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("How the sheet is read")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.sheet, self.cells = combo("Sheet"), QLineEdit(source.cells, placeholderText="Find the table")
+        buttons = set_up_dialog(self, "How the sheet is read")
+        self.sheet = combo("Sheet", "The sheet that holds the table.")
+        self.cells = explained(QLineEdit(source.cells, placeholderText="Find the table"), CELLS_HELP)
         set_choices(self.sheet, {name: name for name in source.sheets}, source.sheet)
-        self.tables, self._places = combo("Table"), source.places
+        self.tables, self._places = (
+            combo("Table", "A table or named range that the workbook defines."),
+            source.places,
+        )
         self.tables.setPlaceholderText("Choose a table or named range")
         here = next(
             (
@@ -66,26 +76,21 @@ class ReadingDialog(QDialog):
             changed.connect(lambda: self.tables.setCurrentIndex(-1))
         self.totals = QCheckBox("&Keep rows that look like totals")
         self.totals.setChecked(reading.get("totals", False))
-        self.cells.setToolTip(
-            "The table's cells, header included, such as A4:N90. Leave it empty to let Leafbook find them."
-        )
-        form = QFormLayout(horizontalSpacing=16)
+        explained(self.totals, "A last row that adds up the others is left out, unless this is ticked.")
+        form = QFormLayout(horizontalSpacing=16, verticalSpacing=8)
         form.addRow("&Table", self.tables)
         form.setRowVisible(self.tables, bool(source.places))
         form.addRow("&Sheet", self.sheet)
         form.setRowVisible(self.sheet, source.sheet is not None)
         form.addRow("&Range", self.cells)
-        self.boxes = {name: combo(title) for name, (title, _) in _CHOICES.items()}
+        self.boxes = {
+            name: combo(title.replace("&", ""), _HELP[name]) for name, (title, _) in _CHOICES.items()
+        }
         for name, (title, choices) in _CHOICES.items():
             set_choices(self.boxes[name], {None: "Automatic"} | choices, reading.get(name))
             form.addRow(title, self.boxes[name])
         form.setRowVisible(self.boxes["encoding"], source.encoding is not None)
         form.addRow("", self.totals)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         self.setLayout(column(form, buttons, margins=16, spacing=16))
         self.setMinimumWidth(420)
 

@@ -7,16 +7,14 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
-    QHeaderView,
     QProgressBar,
-    QTableWidget,
-    QTableWidgetItem,
     QWidget,
 )
 
 from leafbook_app.document.finding import TITLE, add_found, search
 from leafbook_app.document.operations import Operations
 from leafbook_app.jobs.runner import Job
+from leafbook_app.shell.leaderboard_table import LeaderboardTable
 from leafbook_app.widgets.basics import (
     STRETCH,
     ElidedLabel,
@@ -24,26 +22,26 @@ from leafbook_app.widgets.basics import (
     button,
     column,
     combo,
+    frame,
     label,
     row,
     set_choices,
-    styled,
-    tip,
 )
 from leafbook_app.widgets.clipboard import as_tabbed_text
-from leafbook_app.widgets.theme import bold
+from leafbook_app.widgets.messages import explain
+from leafbook_app.widgets.numbers import shown
 from leafbook_engine.analysis.search.leaderboard import Found, Leaderboard
 from leafbook_engine.analysis.search.options import SearchOptions
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.data.partition import PartitionOptions
 from leafbook_engine.project.records import DataSheet, Fitted
 from leafbook_engine.reports import search_tables
 
 _SIZE = (960, 560)
 _TICK_MILLISECONDS = 100
 _STEPS = 1000
-_SETTINGS_COLUMN, _TEST_COLUMN = 1, 4
 _LIMITS = {10: "10 seconds", 30: "30 seconds", 60: "1 minute", 300: "5 minutes", 1800: "30 minutes"}
-_INVITATION = "Choose the column to predict, and Leafbook will try several methods and settings on it."
+_INVITATION = "Choose the column to predict and press Search. Leafbook will try several methods and settings."
 
 
 class SearchDialog(QDialog):
@@ -54,16 +52,15 @@ class SearchDialog(QDialog):
         self._operations, self._sheet = operations, sheet
         self._job: Job | None = None
         self._board: Leaderboard | None = None
-        self.lines: list[list[str]] = []
         self.setWindowTitle(TITLE)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-        self.target, self.limit = combo("Target"), combo("Time limit")
+        self.target = combo("Target", "The column that the models learn to predict from the others.")
+        self.limit = combo("Time limit", SearchOptions.specs()["seconds"].help)
         self.target.setPlaceholderText("Choose a column")
         self.target.setMinimumWidth(240)
         set_choices(self.target, {name: name for name in sheet.table.types}, sheet.plan.settings.target)
         set_choices(self.limit, _LIMITS, SearchOptions().seconds)
-        self.limit.setToolTip(tip(SearchOptions.specs()["seconds"].help))
         self.start, self.stop = button("&Search", self._start), button("S&top", self._stop, "primary")
         self.stop.setToolTip("Finish now, and keep the best so far.")
         self.copy, self.leave = button("&Copy table", self._copy), button("Close", self.reject)
@@ -71,7 +68,17 @@ class SearchDialog(QDialog):
         self.headline, self.findings = label(_INVITATION, "headline", wrap=True), label(wrap=True)
         self._caption, self.status = label(look="muted", wrap=True), ElidedLabel(look="muted")
         self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
-        self.table = _table()
+        self.table = LeaderboardTable()
+        self._found_on: PartitionOptions | None = None
+        self._other_partition = label(wrap=True)
+        self.adopt = button(
+            "&Use it for the sheet",
+            self._adopt_partition,
+            "link",
+            "Models that you fit from now on will then compare with these. Earlier ones do not change.",
+        )
+        self._offer = frame(row((self._other_partition, 1), self.adopt, margins=(10, 4, 6, 4)), "notice")
+        self._offer.hide()
 
         choices = row(
             buddy("&Predict", self.target),
@@ -89,6 +96,7 @@ class SearchDialog(QDialog):
                 self._bar,
                 (self.table, 1),
                 self._caption,
+                self._offer,
                 row((self.status, 1), self.copy, self.stop, self.leave),
                 margins=16,
                 spacing=10,
@@ -97,7 +105,8 @@ class SearchDialog(QDialog):
         self.resize(*_SIZE)
         self._timer = QTimer(self, interval=_TICK_MILLISECONDS)
         self._timer.timeout.connect(self._refresh)
-        self.target.activated.connect(self._start)
+        self.target.activated.connect(self._show_controls)
+        self.start.setDefault(True)
         operations.jobs.changed.connect(self._notice_cancelling)
         self._show_controls()
         if sheet.plan.settings.target:
@@ -109,13 +118,14 @@ class SearchDialog(QDialog):
 
     def _start(self) -> None:
         operations, target = self._operations, self.target.currentData()
-        sheet = operations.document.project.sheet(self._sheet.id) or self._sheet
+        sheet = self._sheet_now()
         plan = sheet.plan if target == sheet.plan.settings.target else sheet.plan.with_target(target)
         work = partial(search, operations.services, sheet, plan, self._options())
         self._job = operations.jobs.start(work, self._finish, owner=self, title=TITLE, failed=self._fail)
         self._board = None
-        self._show_lines([])
+        self.table.show_lines([])
         self._caption.clear()
+        self._offer.hide()
         self._say(f"Looking for the best model for {target}…")
         self._timer.start()
         self._refresh()
@@ -148,13 +158,27 @@ class SearchDialog(QDialog):
         self._show_board(found.board, found)
         self._end(search_tables.search_headline(found), " ".join(search_tables.search_findings(found)))
         self.status.setText(
-            f"{found.ending} {'Both models are' if models[1:] else 'The model is'} in the project."
+            f"{shown(found.ending)} {'Both models are' if models[1:] else 'The model is'} in the project."
         )
         add_found(self._operations, models)
+        self._found_on = used = models[-1].plan.settings.partition
+        if used != (own := self._sheet_now().plan.settings.partition):
+            self._other_partition.setText(search_tables.partition_note(used, own))
+            self._offer.show()
+
+    def _sheet_now(self) -> DataSheet:
+        return self._operations.document.project.sheet(self._sheet.id) or self._sheet
+
+    def _adopt_partition(self) -> None:
+        sheet = self._sheet_now()
+        self._operations.set_plan(
+            sheet, sheet.plan.with_settings(partition=self._found_on), "Change the partition"
+        )
+        self._offer.hide()
 
     def _fail(self, error: BaseException) -> None:
         if isinstance(error, InputError):
-            self._end("The search could not run.", str(error))
+            self._end("The search could not run.", explain(error))
         else:
             self._end("The search failed.")
             self._operations.jobs.failed.emit(error)
@@ -184,55 +208,18 @@ class SearchDialog(QDialog):
         self.stop.setVisible(job is not None)
         self.stop.setEnabled(job is not None and not job.progress.stopping)
         self.leave.setText("Close" if job is None else "Cancel")
-        self.copy.setEnabled(len(self.lines) > 1)
+        self.copy.setEnabled(len(self.table.lines) > 1)
         self._bar.setVisible(job is not None)
         self.findings.setVisible(bool(self.findings.text()))
 
     def _show_board(self, board: Leaderboard, found: Found | None = None) -> None:
         self._board = board
-        self._show_lines(search_tables.leaderboard_text(board, found))
+        self.table.show_lines(search_tables.leaderboard_text(board, found))
         self._caption.setText(search_tables.search_caption(board))
 
-    def _show_lines(self, lines: list[list[str]]) -> None:
-        self.lines, table = lines, self.table
-        headings, *entries = lines or [[]]
-        table.setColumnCount(len(headings))
-        table.setRowCount(len(entries))
-        for across, heading in enumerate(headings):
-            table.setHorizontalHeaderItem(across, _cell(heading, across))
-        for down, line in enumerate(entries):
-            for across, text in enumerate(line):
-                table.setItem(down, across, cell := _cell(text, across))
-                if line[_TEST_COLUMN]:
-                    cell.setFont(bold(table.font()))
-        if headings:
-            table.resizeColumnsToContents()
-            table.horizontalHeader().setSectionResizeMode(_SETTINGS_COLUMN, QHeaderView.ResizeMode.Stretch)
-
     def _copy(self) -> None:
-        QApplication.clipboard().setText(as_tabbed_text(self.lines))
+        QApplication.clipboard().setText(as_tabbed_text(self.table.lines))
 
     def done(self, result: int) -> None:
         self._operations.jobs.cancel_all(self)
         super().done(result)
-
-
-def _table() -> QTableWidget:
-    table = styled(QTableWidget(), "boxed")
-    table.setAccessibleName("Leaderboard")
-    table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-    table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-    table.setTabKeyNavigation(False)
-    table.setWordWrap(False)
-    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 8)
-    return table
-
-
-def _cell(text: str, across: int) -> QTableWidgetItem:
-    cell = QTableWidgetItem(text)
-    is_number = across in search_tables.NUMERIC_COLUMNS
-    side = Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
-    cell.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-    if across == _SETTINGS_COLUMN:
-        cell.setToolTip(tip(text))
-    return cell

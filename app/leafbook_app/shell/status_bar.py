@@ -32,7 +32,7 @@ class StatusBar(QStatusBar):
         )
         self.setFixedHeight(self.fontMetrics().height() + 8)
         self._timer = QTimer(self, interval=_TICK_MILLISECONDS)
-        self._timer.timeout.connect(self._refresh)
+        self._timer.timeout.connect(self._tick)
         jobs.changed.connect(self._refresh)
 
     def _shown_jobs(self) -> list[Job]:
@@ -49,6 +49,11 @@ class StatusBar(QStatusBar):
             job = jobs[0]
             text = job.title if job.stage in ("", job.title) else f"{job.title}: {job.stage}"
             self.stage.setText(text + (f" (and {len(jobs) - 1} more)" if jobs[1:] else ""))
+
+    def _tick(self) -> None:
+        """Only here does the bar move, since that repaints the window at once."""
+        self._refresh()
+        for job in self._shown_jobs()[:1]:
             self._bar.setValue(round(job.share * _STEPS))
 
     def _cancel(self) -> None:

@@ -1,15 +1,30 @@
 """Any one tree to explore: its picture, its tools and the selected node. Callers add a chart below."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLayout, QLineEdit, QSpinBox, QSplitter, QWidget
 
 from leafbook_app.charts.legend import Entry, Legend
 from leafbook_app.charts.pictures import picture_actions
+from leafbook_app.jobs.runner import Jobs
 from leafbook_app.tree_view.canvas import TreeCanvas
 from leafbook_app.tree_view.faces import Faces
 from leafbook_app.tree_view.node_panel import NodePanel
-from leafbook_app.widgets.basics import STRETCH, buddy, column, frame, icon_button, label, row, styled
+from leafbook_app.widgets.basics import (
+    STRETCH,
+    buddy,
+    column,
+    explained,
+    frame,
+    icon_button,
+    label,
+    row,
+    styled,
+)
+from leafbook_engine.analysis.nodes import NodeFacts
+from leafbook_engine.reports.short_cuts import with_short_cuts
 from leafbook_engine.trees.tree import Tree
 
 _PANEL_WIDTH = 290
@@ -21,8 +36,10 @@ class TreeBrowser(QWidget):
     node_shown = Signal()
     node_rows_wanted = Signal(object, int)  # the NodeFacts and the node
 
-    def __init__(self, tree: Tree, faces: Faces) -> None:
+    def __init__(self, jobs: Jobs, tree: Tree, faces: Faces) -> None:
         super().__init__()
+        self._jobs = jobs
+        self._shortened: Tree | None = None  # the full tree whose short cuts were last asked for
         self.canvas, self.panel = TreeCanvas(tree, faces), NodePanel()
         self.levels = QSpinBox(minimum=1, maximum=999)
         self.search = QLineEdit(placeholderText="Find a predictor or node", clearButtonEnabled=True)
@@ -46,13 +63,15 @@ class TreeBrowser(QWidget):
         """
         copy, save = picture_actions(self, self.canvas.picture)
         self.levels.setKeyboardTracking(False)
-        self.levels.setToolTip("How many levels of questions to show")
-        self.search.setAccessibleName("Find")
+        explained(self.levels, "How many levels of questions to show")
+        explained(
+            self.search, "Part of a predictor's name, or a node's number. Enter goes to the next.", "Find"
+        )
         self.search.setMaximumWidth(200)
         tools = row(
             icon_button("fit-to-screen-outline", "Fit to window", self.canvas.fit),
-            icon_button("magnify-minus-outline", "Zoom out", lambda: self.canvas.zoom(0.8)),
-            icon_button("magnify-plus-outline", "Zoom in (Ctrl+wheel)", lambda: self.canvas.zoom(1.25)),
+            icon_button("magnify-minus-outline", "Zoom out (−)", lambda: self.canvas.zoom(0.8)),
+            icon_button("magnify-plus-outline", "Zoom in (+, or Ctrl+wheel)", lambda: self.canvas.zoom(1.25)),
             icon_button(copy.icon, "Copy picture", copy.run),
             icon_button(save.icon, "Save picture as PNG, SVG or PDF", save.run),
             spacing=0,
@@ -76,14 +95,27 @@ class TreeBrowser(QWidget):
         self._side.setFixedWidth(_WIDE_PANEL_WIDTH if is_wide else usual)
 
     def show_tree(self, tree: Tree, faces: Faces, hint: str) -> None:
+        self._shorten_cuts(faces.facts)
         self.canvas.show_tree(tree, faces)
         self._key.show_entries([Entry(name, colour, "dot") for name, colour in faces.key[:_COLOURS_IN_KEY]])
         self._caption.setText(f"Nodes show {faces.part.title.lower()} rows  ·  {hint}")
         self._show_node()
         self._find()
 
+    def _shorten_cuts(self, facts: NodeFacts) -> None:
+        def show(tree: Tree) -> None:
+            self.canvas.readable = tree
+            self._show_node()
+
+        if facts.full is not self._shortened:
+            self._shortened = self.canvas.readable = facts.full
+            self._jobs.start(
+                partial(with_short_cuts, facts.full, facts.analysis), show, owner=self, key="cuts"
+            )
+
     def _show_node(self) -> None:
-        self.panel.show_node(self.canvas.faces.facts, self.canvas.tree, self.canvas.selected)
+        canvas = self.canvas
+        self.panel.show_node(canvas.faces.facts, canvas.tree, canvas.readable, canvas.selected)
         self.node_shown.emit()
 
     def _show_levels(self) -> None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Collection
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
     QHelpEvent,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QResizeEvent,
     QTransform,
     QWheelEvent,
@@ -21,10 +21,12 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from leafbook_app.charts.pictures import Picture, picture_actions
 from leafbook_app.tree_view.faces import Faces
 from leafbook_app.tree_view.layout import lay_out, unfolded_to_fit, unfolded_to_level
+from leafbook_app.tree_view.minimap import Minimap
 from leafbook_app.tree_view.painting import TreePainter, box_of
 from leafbook_app.tree_view.picture import tree_picture
 from leafbook_app.widgets.actions import context_menu
 from leafbook_app.widgets.basics import tip
+from leafbook_app.widgets.focus import paint_focus
 from leafbook_app.widgets.theme import colours
 from leafbook_engine.trees.conditions import question_at
 from leafbook_engine.trees.tree import LEAF, Tree
@@ -33,7 +35,6 @@ _MARGIN = 12
 _READABLE_SCALE = 0.8
 _LARGEST_FITTED_SCALE = 1.2
 _SCALES = (0.02, 3.0)
-_MINIMAP = QSize(170, 80)
 _Key = Qt.Key
 
 
@@ -46,6 +47,7 @@ class TreeCanvas(QWidget):
     def __init__(self, tree: Tree, faces: Faces) -> None:
         super().__init__()
         self.tree, self.faces = tree, faces
+        self.readable = faces.facts.full  # the same, with short cuts once they are worked out
         self.tree_layout = lay_out(tree, ())
         self.selected = 0
         self._in_focus = 0  # the automatic view reaches this node's children
@@ -102,6 +104,7 @@ class TreeCanvas(QWidget):
             x = max(0, -box.left()) + min(0, view.width() - box.right())
             self._move_by(QPointF(x, max(0, -box.top()) + min(0, view.height() - box.bottom())))
         self.update()
+        self.setAccessibleDescription(self._in_words(node))
         self.selected_changed.emit()
 
     def toggle_fold(self, node: int) -> None:
@@ -172,18 +175,11 @@ class TreeCanvas(QWidget):
         point, layout = self._transform().inverted()[0].map(position), self.tree_layout
         return next((node for node in layout.places if box_of(layout, node).contains(point)), None)
 
-    def _minimap(self) -> QRectF | None:
+    def _minimap(self) -> Minimap | None:
         """Shown only while some of the tree is out of view."""
         if self._visible().contains(QRectF(0, 0, self.tree_layout.width, self.tree_layout.height)):
             return None
-        corner = QPointF(self.width() - _MINIMAP.width() - 8, self.height() - _MINIMAP.height() - 8)
-        return QRectF(corner, _MINIMAP.toSizeF())
-
-    def _minimap_transform(self, area: QRectF) -> QTransform:
-        inside, layout = area.adjusted(5, 5, -5, -5), self.tree_layout
-        return QTransform(
-            inside.width() / layout.width, 0, 0, inside.height() / layout.height, inside.left(), inside.top()
-        )
+        return Minimap(self.tree_layout, QRectF(self.rect()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, layout = colours(), self.tree_layout
@@ -194,27 +190,17 @@ class TreeCanvas(QWidget):
             TreePainter(painter, self.tree, layout, self.faces, lit, self.selected, self.found).paint(
                 self.font(), self._visible(), self.scale
             )
-            painter.resetTransform()
-            if (area := self._minimap()) is not None:
-                painter.setPen(theme.border)
-                painter.setBrush(QColor(theme.window))
-                painter.drawRoundedRect(area, 4, 4)
-                painter.setClipRect(area)
-                painter.setTransform(self._minimap_transform(area))
-                faint = QColor(theme.faint)
-                for node in layout.places:
-                    painter.fillRect(box_of(layout, node), faint)
-                painter.setPen(QPen(QColor(theme.accent), 0))
-                painter.setBrush(QColor(f"#22{theme.accent[1:]}"))
-                painter.drawRect(self._visible())
+            if (minimap := self._minimap()) is not None:
+                minimap.paint(painter, self._visible())
+        paint_focus(self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        area = self._minimap()
+        minimap = self._minimap()
         self._pressed_at = event.position()
-        self._drags_minimap = area is not None and area.contains(event.position())
+        self._drags_minimap = minimap is not None and minimap.area.contains(event.position())
         if self._drags_minimap:
             self.mouseMoveEvent(event)
         elif (node := self._node_at(event.position())) is not None:
@@ -224,9 +210,8 @@ class TreeCanvas(QWidget):
         if self._pressed_at is None or not event.buttons() & Qt.MouseButton.LeftButton:
             return
         shift = event.position() - self._pressed_at
-        if self._drags_minimap and (area := self._minimap()) is not None:
-            wanted = self._minimap_transform(area).inverted()[0].map(event.position())
-            shift = (self._visible().center() - wanted) * self.scale
+        if self._drags_minimap and (minimap := self._minimap()) is not None:
+            shift = (self._visible().center() - minimap.place_in_tree(event.position())) * self.scale
         elif self._fits_window and shift.manhattanLength() < 8:
             return  # a click with an unsteady hand
         self._take_over()
@@ -273,6 +258,8 @@ class TreeCanvas(QWidget):
                 self.zoom(1.25)
             case _Key.Key_Minus:
                 self.zoom(0.8)
+            case _ if event.matches(QKeySequence.StandardKey.Copy):
+                self.picture().copy()
             case _:
                 super().keyPressEvent(event)
 
@@ -293,6 +280,8 @@ class TreeCanvas(QWidget):
             f"{self.faces.part.title}: {face.rows}, {face.result}".removesuffix(", "),
         ]
         if self.tree.left[node] != LEAF:
-            lines.append(question_at(self.tree, self.faces.facts.analysis.model.schema, node).text + "?")
-            lines.append(f"Double-click to {'fold' if node in self.tree_layout.unfolded else 'unfold'}.")
+            lines.append(question_at(self.readable, self.faces.facts.analysis.model.schema, node).text + "?")
+            lines.append(
+                f"Double-click or press Enter to {'fold' if node in self.tree_layout.unfolded else 'unfold'}."
+            )
         return "\n".join(lines)

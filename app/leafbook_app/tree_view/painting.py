@@ -9,7 +9,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, 
 
 from leafbook_app.tree_view.faces import Face, Faces
 from leafbook_app.tree_view.layout import HEIGHT, LEVEL, QUESTION_WIDTH, Layout
+from leafbook_app.widgets.basics import readable
 from leafbook_app.widgets.theme import blend, bold, colours
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.wording import visible_text
 from leafbook_engine.trees.tree import LEAF, Tree
 
@@ -142,11 +144,19 @@ class TreePainter:
             self._text(lines[2], figures, theme.muted)
         else:
             self._text(lines[0], face.prediction, theme.text, is_bold=True)
-            self._text(lines[1], face.result, theme.text)
+            result = self._metrics[False].elidedText(
+                face.result, Qt.TextElideMode.ElideRight, lines[1].width()
+            )
+            self._text(lines[1], result, theme.text)
             if is_folded:
-                self._text(lines[2], f"+{self.tree.leaf_counts[node]:,} leaves", theme.accent, is_bold=True)
+                self._text(
+                    lines[2],
+                    f"+{figure(self.tree.leaf_counts[node])} leaves",
+                    blend(theme.accent, theme.text, 0.45).name(),
+                    is_bold=True,
+                )
             else:
-                self._text(lines[2], face.rows, theme.muted)
+                self._text(lines[2], face.rows, blend(theme.muted, theme.text, 0.5).name())
         self._bar(QRectF(box.left() + 10, box.bottom() - 8, box.width() - 20, 4), face)
         if self.is_numbered:
             self._number(node, box)
@@ -184,9 +194,7 @@ class TreePainter:
         self.painter.setFont(self._bold if is_bold else self._font)
         self.painter.setPen(colour)
         # Eliding the middle keeps what tells long names apart, and a level list's "+12".
-        shown = self._metrics[is_bold].elidedText(
-            visible_text(text), Qt.TextElideMode.ElideMiddle, area.width()
-        )
+        shown = self._metrics[is_bold].elidedText(readable(text), Qt.TextElideMode.ElideMiddle, area.width())
         self.painter.drawText(
             area, _Align.AlignCenter | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, shown
         )

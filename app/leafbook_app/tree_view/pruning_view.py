@@ -21,6 +21,7 @@ class PruningView(ChartView):
         self._handle = pg.InfiniteLine()
         self._handle.addMarker("<|>", 0.94, 9)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleDescription("The left and right arrows try a smaller or a larger tree.")
         self.canvas.viewport().installEventFilter(self)
         self.canvas.setCursor(Qt.CursorShape.SizeHorCursor)
         self.show_model(model)

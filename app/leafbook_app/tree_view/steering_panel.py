@@ -1,19 +1,18 @@
 """Changes the selected node by hand. Every change shows its cost before it is made."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QFrame, QHeaderView, QLineEdit, QTableView
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from leafbook_app.jobs.runner import Jobs
+from leafbook_app.tree_view.offers_table import Offers, OffersTable
 from leafbook_app.widgets.basics import (
     ElidedLabel,
     buddy,
     button,
     column,
     combo,
+    explained,
     label,
     row,
     set_choices,
@@ -21,65 +20,17 @@ from leafbook_app.widgets.basics import (
     tip,
 )
 from leafbook_app.widgets.messages import explain
-from leafbook_app.widgets.theme import colours
+from leafbook_app.widgets.numbers import shown
+from leafbook_engine.core.number_style import unstyled
 from leafbook_engine.core.progress import Progress
-from leafbook_engine.core.wording import counted, percent, visible_text
+from leafbook_engine.core.wording import counted
+from leafbook_engine.data.schema import ColumnType
 from leafbook_engine.model.problem import Problem
-from leafbook_engine.reports.steering_words import cost_text, direction, verdict_text
+from leafbook_engine.reports.steering_words import cost_text, dropped_text
 from leafbook_engine.trees.model import TreeModel
 from leafbook_engine.trees.steering import Below, Steering, Trial
 from leafbook_engine.trees.tree import LEAF
 from leafbook_engine.trees.typed_splits import as_typed
-
-_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
-_Index = QModelIndex | QPersistentModelIndex
-_GAIN_HELP = "The share of this node's training impurity that the split removes"
-
-
-class _Offers(QAbstractTableModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.trials: Sequence[Trial] = ()
-
-    def show_trials(self, trials: Sequence[Trial]) -> None:
-        self.beginResetModel()
-        self.trials = trials
-        self.endResetModel()
-
-    def rowCount(self, parent: _Index | None = None) -> int:
-        return len(self.trials)
-
-    def columnCount(self, parent: _Index | None = None) -> int:
-        return 3
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Vertical:
-            return None
-        measure = self.trials[0].change.measure if self.trials else "Cost"
-        by_role: dict[int, object] = {
-            _Role.DisplayRole: ("Change", "Gain", measure.split()[0])[section],
-            _Role.ToolTipRole: ("", _GAIN_HELP, f"{measure} of the whole tree, against now")[section],
-            _Role.TextAlignmentRole: _side(section),
-        }
-        return by_role.get(role)
-
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
-        trial, place = self.trials[index.row()], index.column()
-        if role == _Role.DisplayRole:
-            gain = "" if trial.improvement is None else percent(trial.improvement)
-            return (visible_text(trial.title), gain, verdict_text(trial.change))[place]
-        if role == _Role.ToolTipRole:
-            return tip(
-                f"{trial.condition.text if trial.condition else trial.title}\n{cost_text(trial.change)}"
-            )
-        if role == _Role.ForegroundRole and place == 2:
-            theme = colours()
-            return QColor({-1: theme.accent, 0: theme.muted, 1: theme.error}[direction(trial.change)])
-        return _side(place) if role == _Role.TextAlignmentRole else None
-
-
-def _side(place: int) -> Qt.AlignmentFlag:
-    return (_Align.AlignRight if place else _Align.AlignLeft) | _Align.AlignVCenter
 
 
 class SteeringPanel(QFrame):
@@ -93,13 +44,17 @@ class SteeringPanel(QFrame):
         self._steering: Steering | None = None
         self._trial: Trial | None = None
         self._applies_when_costed = False
-        self.title, self.offers, self.table = ElidedLabel(look="heading"), _Offers(), QTableView()
-        self.cut, self.below = QLineEdit(), combo("Below the split")
+        self.title, self.offers = ElidedLabel(look="heading"), Offers()
+        self.table = OffersTable(self.offers)
+        self.cut = explained(QLineEdit(), "Type another cut, or the levels that answer yes, and press Enter.")
+        self.below = combo(
+            "Below the split", "What becomes of the questions under a node that you split anew."
+        )
         self._cut_name = buddy("C&ut at", self.cut)
         self.cost, self.last = label(wrap=True), label(look="muted", wrap=True)
-        self.apply = button("&Apply", self._apply, "primary")
+        self.apply = button("&Apply", self._apply, "primary", "Make this change. Ctrl+Z takes it back.")
         self.undo = button("Undo", self.undo_wanted.emit, "link")
-        self._set_up_table()
+        self._dropped = label(look="muted", wrap=True)
         self.cost.setMinimumSize(1, 2 * self.fontMetrics().lineSpacing())
         set_choices(self.below, {each.name: each.value for each in Below}, Below.KEEP.name)
         below_name = buddy("S&plits below", self.below)
@@ -110,35 +65,19 @@ class SteeringPanel(QFrame):
                 (self.table, 1),
                 row(self._cut_name, (self.cut, 1)),
                 row(below_name, (self.below, 1)),
+                self._dropped,
                 row((self.cost, 1), self.apply),
                 row((self.last, 1), self.undo),
                 margins=(12, 4, 12, 8),
                 spacing=6,
             )
         )
+        self.table.selectionModel().currentRowChanged.connect(lambda: self._show_offer())
+        self.table.doubleClicked.connect(lambda: self._apply())
+        QShortcut(QKeySequence("Return"), self.table, self._apply, context=Qt.ShortcutContext.WidgetShortcut)
         self.cut.textEdited.connect(self._try_typed)
         self.cut.returnPressed.connect(self._apply)
         self.below.activated.connect(self._list_offers)
-
-    def _set_up_table(self) -> None:
-        table = styled(self.table, "boxed")
-        table.setModel(self.offers)
-        table.setAccessibleName("Changes")
-        table.setShowGrid(False)
-        table.setWordWrap(False)
-        table.setTabKeyNavigation(False)
-        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        header = table.horizontalHeader()
-        header.setHighlightSections(False)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for place, widest in ((1, "100.0%"), (2, "<0.1% better")):
-            header.resizeSection(place, self.fontMetrics().horizontalAdvance(widest) + 18)
-        table.selectionModel().currentRowChanged.connect(lambda: self._show_offer())
-        table.doubleClicked.connect(lambda: self._apply())
 
     def show_node(self, problem: Problem, model: TreeModel, node: int, can_undo: bool) -> None:
         self.undo.setVisible(can_undo and bool(model.steering))
@@ -150,7 +89,7 @@ class SteeringPanel(QFrame):
         self.last.setVisible(bool(model.steering))
         if model.steering:
             self.last.setText(f"Last change: {cost_text(model.steering[-1])}")
-            self.last.setToolTip(tip(model.steering[-1].description))
+            self.last.setToolTip(tip(shown(model.steering[-1].description)))
         self._list_offers()
 
     @property
@@ -187,6 +126,8 @@ class SteeringPanel(QFrame):
                     self.cut.setModified(True)
                     self._try_typed()
 
+        self._dropped.setText(dropped_text(*subject[1:], below))
+        self._dropped.setVisible(bool(self._dropped.text()))
         self._steering = None
         self.offers.show_trials(())
         self._show_offer()
@@ -199,6 +140,7 @@ class SteeringPanel(QFrame):
         condition = offer.condition if offer else None
         self.cut.setEnabled(condition is not None)
         self.cut.setText(as_typed(condition) if condition else "")
+        self.cut.setCursorPosition(0)
         self._cut_name.setText("&Yes for" if condition and condition.predictor.has_levels else "C&ut at")
         advice = "Choose a change to see what it would cost."
         if not self.offers.trials:
@@ -209,7 +151,7 @@ class SteeringPanel(QFrame):
         steering, offer, text, below = self._steering, self._offer, self.cut.text(), self._below
         if steering is None or offer is None or (like := offer.condition) is None:
             return
-        self._trial = None
+        self._trial, text = None, unstyled(text) if like.predictor.type is ColumnType.NUMBER else text
         self._jobs.start(
             lambda progress: steering.typed(like, text, below, progress),
             self._show_trial,

@@ -11,7 +11,7 @@ from leafbook_app.tree_view.browser import TreeBrowser
 from leafbook_app.tree_view.faces import Faces
 from leafbook_app.tree_view.pruning_view import PruningView
 from leafbook_app.tree_view.steering_panel import SteeringPanel
-from leafbook_app.widgets.basics import ElidedLabel, button, column, frame, row
+from leafbook_app.widgets.basics import STRETCH, ElidedLabel, button, column, frame, label, row
 from leafbook_app.widgets.figures import Figures
 from leafbook_app.widgets.segments import Segments
 from leafbook_engine.analysis.nodes import NodeFacts
@@ -21,7 +21,11 @@ from leafbook_engine.evaluation.metrics import METRICS
 from leafbook_engine.trees.model import TreeModel
 from leafbook_engine.trees.steering import same_node
 
-_SIZES: dict[Hashable, str] = {"none": "Full", "min_error": "Min error", "best": "Best pruned"}
+_SIZES: dict[Hashable, tuple[str, str]] = {
+    "none": ("Full", "The whole tree, before any pruning"),
+    "min_error": ("Min error", "The size with the lowest error on rows that it did not learn from"),
+    "best": ("Best pruned", "The smallest tree within one standard error of that lowest error"),
+}
 _LIVE_METRICS = ("rmse", "r2", "average_cost", "accuracy", "auc", "log_loss")
 
 
@@ -31,21 +35,29 @@ class TreeViewer(TreeBrowser):
 
     def __init__(self, jobs: Jobs, facts: NodeFacts, model: TreeModel, part: Part) -> None:
         faces = Faces(facts, part)
-        super().__init__(model.tree, faces)
-        self._jobs, self._faces, self._in_use = jobs, faces, model
+        super().__init__(jobs, model.tree, faces)
+        self._faces, self._in_use = faces, model
         self._rivals_of: tuple[object, int] | None = None
         self.shown = model
         self.pruning = PruningView(model)
-        self.sizes = Segments(_SIZES)
+        self.sizes = Segments("Size of tree", _SIZES)
         self.size_title, self.metrics = ElidedLabel(look="heading"), Figures(2)
         self.use = button(
-            "Use this tree", lambda: self.tree_chosen.emit(self._in_use.at(self.shown.step)), "primary"
+            "Use this tree",
+            lambda: self.tree_chosen.emit(self._in_use.at(self.shown.step)),
+            "primary",
+            "Make this size the one that the other tabs, scores and exports use",
         )
         self.can_undo: Callable[[], bool] = lambda: False
         self.modes, self._details = QTabBar(expanding=False), QStackedWidget()
-        self.modes.addTab("Node")
-        self.modes.addTab("Steer by hand")
-        self._details.addWidget(self.panel)
+        self.modes.setAccessibleName("Side panel")
+        self.modes.setTabToolTip(self.modes.addTab("Node"), "The selected node's rule and figures")
+        self.modes.setTabToolTip(self.modes.addTab("Steer by hand"), "Prune, grow or split the selected node")
+        back = button("Back to the tree in use", lambda: self._preview(self._in_use.step), "link")
+        advice = label("This size is only being tried. To steer it, first press Use this tree.", wrap=True)
+        self._only_tried = frame(column(advice, row(back, STRETCH), STRETCH, margins=12), "surface")
+        for each in (self.panel, self._only_tried):
+            self._details.addWidget(each)
         overview = column(row((self.size_title, 1), self.use), self.metrics, spacing=4)
         self.arrange(self.sizes, self.pruning, overview, frame(column(self.modes, self._details, spacing=0)))
         self._name_sizes()
@@ -76,21 +88,26 @@ class TreeViewer(TreeBrowser):
         self._preview(step)
 
     def _name_sizes(self) -> None:
-        self.sizes.buttons["none"].setText("Steered" if self._in_use.steering else _SIZES["none"])
+        self.sizes.buttons["none"].setText("Steered" if self._in_use.steering else _SIZES["none"][0])
         for key, each in self.sizes.buttons.items():
             each.setHidden(key not in self._in_use.path.named_steps)
 
     def _change_mode(self, is_steering: int) -> None:
-        self._details.setCurrentWidget(self.steering if is_steering else self.panel)
         self.widen_side(bool(is_steering))
         self._follow_node()
 
     def _follow_node(self) -> None:
-        if self.modes.currentIndex():
-            problem = self._faces.facts.analysis.problem
-            self.steering.show_node(problem, self.shown, self.canvas.selected, self.can_undo())
-        else:
+        if not self.modes.currentIndex():
+            self._details.setCurrentWidget(self.panel)
             self._find_rivals()
+        elif (
+            self.shown.step != self._in_use.step
+        ):  # a change's cost would be against a tree that is not in use
+            self._details.setCurrentWidget(self._only_tried)
+        else:
+            self._details.setCurrentWidget(self.steering)
+            problem = self._faces.facts.analysis.problem
+            self.steering.show_node(problem, self._in_use, self.canvas.selected, self.can_undo())
 
     def show_node(self, node: int) -> None:
         self._preview(self._in_use.step)

@@ -1,6 +1,7 @@
 """Labels, buttons and layouts. Users' text is never taken for HTML or a mnemonic."""
 
 import html
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -15,6 +16,9 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -25,18 +29,44 @@ from leafbook_engine.core.wording import visible_text
 
 Margins = int | tuple[int, int, int, int]
 
+_WIDEST_LIST = 560
+
 STRETCH = None  # in a layout, empty space that grows
+_RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"  # Hebrew, Arabic and their neighbours
+_RIGHT_TO_LEFT_NAME = re.compile(
+    rf"{_RIGHT_TO_LEFT}(?:[ \d_/.-]*{_RIGHT_TO_LEFT}| ?\({_RIGHT_TO_LEFT}[^()]*\))*"
+)
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def readable(text: str) -> str:
+    """For the screen alone. Left unfenced, an Arabic name would turn "x < 5 AND y" round with it."""
+    text = visible_text(text)
+    return text if text.isascii() else _RIGHT_TO_LEFT_NAME.sub("\u200e\u2067\\g<0>\u2069", text)
+
+
+def unbroken(rule: str) -> str:
+    """A line is not to break beside a rule's < or ≥."""
+    return re.sub(" ([<≤≥]) ", "\xa0\\1\xa0", rule)
 
 
 def tip(text: str) -> str:
     """For setToolTip, which guesses whether its text is HTML."""
-    return f"<qt>{html.escape(visible_text(text)).replace(chr(10), '<br>')}</qt>" if text else ""
+    return f"<qt>{html.escape(readable(text)).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def literal(text: str) -> str:
     """For buttons, menus and tabs, where & marks a mnemonic."""
     return visible_text(text).replace("&", "&&")
+
+
+def explained[Widget: QWidget](widget: Widget, help: str, name: str = "") -> Widget:
+    """`help` is its tooltip. A screen reader says both; a button needs no `name` beyond its text."""
+    widget.setToolTip(tip(help))
+    widget.setAccessibleDescription(help)
+    if name:
+        widget.setAccessibleName(name)
+    return widget
 
 
 def styled[Widget: QWidget](widget: Widget, look: str) -> Widget:
@@ -50,7 +80,7 @@ def styled[Widget: QWidget](widget: Widget, look: str) -> Widget:
 
 class _Label(QLabel):
     def setText(self, text: str) -> None:
-        super().setText(visible_text(text))
+        super().setText(readable(text))
 
 
 def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
@@ -63,6 +93,7 @@ def buddy(text: str, field: QWidget, look: str = "") -> QLabel:
     """A field's label. Its & gives the key that moves to the field."""
     made = label(text, look)
     made.setBuddy(field)
+    made.setToolTip(field.toolTip())
     return made
 
 
@@ -73,20 +104,29 @@ class ElidedLabel(_Label):
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         styled(self, look).setText(text)
         self.elision = Qt.TextElideMode.ElideRight
-        self.help = ""  # the tooltip while the text fits
+        self._help = ""
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self._in_full = tip(text)
+
+    def setToolTip(self, text: str) -> None:
+        """For while the text fits."""
+        self._help = text
+        super().setToolTip(text)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(40, self.sizeHint().width()), super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self.text(), self.elision, self.width() + 1)
-        self.setToolTip(self.help if shown == self.text() else tip(self.text()))
+        super().setToolTip(self._help if shown == self.text() else self._in_full)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
 
 
-def button(text: str, action: Callable[[], object], look: str = "") -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
+def button(text: str, action: Callable[[], object], look: str = "", help: str = "") -> QPushButton:
+    made = explained(QPushButton(text, autoDefault=False), help)
     made.clicked.connect(lambda: action())
     if look == "link":
         made.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -103,11 +143,29 @@ def icon_button(icon_name: str, title: str, action: Callable[[], object]) -> QTo
     return made
 
 
-def combo(name: str) -> QComboBox:
-    made = QComboBox(maxVisibleItems=22, minimumContentsLength=12)
+class ComboBox(QComboBox):
+    """A long choice ends in an ellipsis, and the list is wide enough to show it."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, style = QStyleOptionComboBox(), self.style()
+        self.initStyleOption(option)
+        control = QStyle.ComplexControl.CC_ComboBox
+        room = style.subControlRect(control, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        text = self.currentText() if self.currentIndex() >= 0 else self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(readable(text), Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(control, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, _WIDEST_LIST))
+        super().showPopup()
+
+
+def combo(name: str, help: str = "") -> QComboBox:
+    made = ComboBox(maxVisibleItems=22, minimumContentsLength=12)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    made.setAccessibleName(name)
-    return made
+    return explained(made, help, name)
 
 
 def set_choices(box: QComboBox, choices: Mapping[Any, str], chosen: object) -> None:
@@ -153,9 +211,28 @@ def card(title: str, *items: Item) -> QFrame:
     return frame(column(label(title, "heading"), *items, margins=14), "card")
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+class Banner(QFrame):
+    """A line of caution, which is there only while it has something to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._words = label(wrap=True)
+        styled(self, "notice").setLayout(row(self._words, margins=(12, 5, 12, 5)))
+        self.hide()
+
+    def text(self) -> str:
+        return self._words.text()
+
+    def say(self, text: str) -> None:
+        self._words.setText(text)
+        self.setVisible(bool(text))
+
+
+def scrolling(layout: QLayout, name: str = "") -> QScrollArea:
+    """Name one that holds nothing for Tab to stop at. It is then a stop itself, and keys scroll it."""
+    area = styled(QScrollArea(widgetResizable=True), "stop" if name else "")
+    area.setAccessibleName(name)
+    area.setFocusPolicy(Qt.FocusPolicy.TabFocus if name else Qt.FocusPolicy.NoFocus)
     area.setWidget(frame(layout, "clear"))
     return area
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from leafbook_app.widgets.basics import ElidedLabel, clear, literal
+from leafbook_app.widgets.basics import ElidedLabel, clear, explained, literal
 
 
 class Checklist(QWidget):
@@ -30,7 +30,7 @@ class Checklist(QWidget):
                 {key: QCheckBox(literal(title)) for key, (title, _) in items.items()},
             )
             for place, (key, box) in enumerate(self.boxes.items()):
-                box.clicked.connect(self.changed)
+                explained(box, items[key][1] or f"Include {items[key][0]}").clicked.connect(self.changed)
                 self._grid.addWidget(box, place, 0)
                 self._grid.addWidget(ElidedLabel(items[key][1], "muted"), place, 1)
         for key, box in self.boxes.items():

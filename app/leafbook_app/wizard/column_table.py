@@ -6,12 +6,17 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from leafbook_app.grid.model import Index
 from leafbook_app.grid.roles import Role, doubts_about
-from leafbook_app.widgets.basics import styled, tip
+from leafbook_app.widgets.basics import tip
+from leafbook_app.widgets.numbers import shown
+from leafbook_app.widgets.tables import cell_alignment, set_up_table
 from leafbook_app.widgets.theme import colours
 from leafbook_app.wizard.draft import Draft
+from leafbook_engine.core.number_style import figure, local
 from leafbook_engine.core.wording import listed
+from leafbook_engine.data.schema import ColumnType
 
-_WIDTHS = {"Use": 190, "Type": 76, "Missing": 66, "Distinct": 66, "Examples": 170, "Note": 120}
+_WIDTHS = {"Use": 190, "Type": 76, "Missing": 66, "Distinct": 66, "Examples": 150, "Note": 90}
+_WIDEST_NAME = 270
 _COUNT_COLUMNS = (2, 3)
 _ROOT = QModelIndex()
 _Data = Qt.ItemDataRole
@@ -32,9 +37,11 @@ class _Columns(QAbstractTableModel):
             note = (
                 doubts.get(name, "") if roles[name] in (Role.PREDICTOR, Role.IGNORED) else roles[name].value
             )
-            counts = f"{found.missing:,}" if found.missing else "", f"{found.distinct:,}"
+            counts = figure(found.missing) if found.missing else "", figure(found.distinct)
             kind = draft.sheet.table.types[name].capitalize()
-            lines.append((name, kind, *counts, listed(found.examples), note[:1].upper() + note[1:]))
+            is_number = draft.sheet.table.types[name] is ColumnType.NUMBER
+            examples = [local(each) if is_number else each for each in found.examples]
+            lines.append((name, kind, *counts, listed(examples), shown(note[:1].upper() + note[1:])))
         is_resized = len(lines) != len(self._lines)
         if is_resized:
             self.beginResetModel()
@@ -69,7 +76,7 @@ class _Columns(QAbstractTableModel):
             case _Data.ForegroundRole if its_role is not Role.PREDICTOR:
                 return QColor(colours().muted if its_role is Role.IGNORED else colours().accent)
             case _Data.TextAlignmentRole:
-                return _alignment(index.column())
+                return cell_alignment(index.column() in _COUNT_COLUMNS)
         return None
 
     def setData(self, index: Index, value: object, role: int = _Data.EditRole) -> bool:
@@ -81,13 +88,8 @@ class _Columns(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal:
             return None
         if role == _Data.TextAlignmentRole:
-            return _alignment(section)
+            return cell_alignment(section in _COUNT_COLUMNS)
         return list(_WIDTHS)[section] if role == _Data.DisplayRole else None
-
-
-def _alignment(column: int) -> int:
-    side = Qt.AlignmentFlag.AlignRight if column in _COUNT_COLUMNS else Qt.AlignmentFlag.AlignLeft
-    return (side | Qt.AlignmentFlag.AlignVCenter).value
 
 
 class ColumnTable(QTableView):
@@ -98,19 +100,21 @@ class ColumnTable(QTableView):
         self.matches = QSortFilterProxyModel(self, filterCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
         self.matches.setSourceModel(self.columns)
         self.setModel(self.matches)
-        styled(self, "boxed").setAccessibleName("Predictors")
+        set_up_table(self, "Predictors")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionsClickable(False)
         for place, width in enumerate(_WIDTHS.values()):
             self.setColumnWidth(place, width)
+
+    def refresh(self) -> None:
+        self.columns.refresh()
+        longest = max(self._draft.sheet.profiles, key=len)
+        wanted = self.fontMetrics().horizontalAdvance(longest) + 40
+        self.setColumnWidth(0, min(max(wanted, _WIDTHS["Use"]), _WIDEST_NAME))
 
     def selected_names(self) -> set[str]:
         return {index.data() for index in self.selectionModel().selectedRows()}

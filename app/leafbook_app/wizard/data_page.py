@@ -1,10 +1,23 @@
 """Page 1: the sheet, the target and the predictors."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from leafbook_app.charts.view import ChartView
-from leafbook_app.widgets.basics import STRETCH, buddy, button, card, column, combo, row, set_choices
+from leafbook_app.shell.reading_dialog import CELLS_HELP
+from leafbook_app.widgets.basics import (
+    STRETCH,
+    buddy,
+    button,
+    card,
+    column,
+    combo,
+    explained,
+    row,
+    set_choices,
+)
 from leafbook_app.wizard.column_table import ColumnTable
 from leafbook_app.wizard.draft import Draft
 from leafbook_app.wizard.page import Page
@@ -16,18 +29,38 @@ _LEVEL_BARS = 10
 
 class DataPage(Page):
     def __init__(self, draft: Draft) -> None:
-        super().__init__(
-            draft, "Data", "Step 1 of 4. Choose what to predict. You can press Finish from here on."
+        super().__init__(draft, "Data", "Choose what to predict. You can press Finish from here on.")
+        self.sheet = combo("Sheet", "The sheet that holds the rows to learn from.")
+        self.cells = explained(QLineEdit(), CELLS_HELP)
+        self.target = combo("Target", "The column that the model learns to predict from the others.")
+        self.task = combo(
+            "Kind of target", "A number gives a regression model, and categories a classification model."
         )
-        self.sheet, self.cells = combo("Sheet"), QLineEdit()
-        self.target, self.task = combo("Target"), combo("Kind of target")
-        self.positive, self.weights = combo("Class of interest"), combo("Weights")
+        self.positive = combo(
+            "Class of interest", "The class that rates, sensitivity and lift refer to. Usually the rarest."
+        )
+        self.weights = combo(
+            "Weights", "A column that says how much each row counts. Whole numbers count as repeats."
+        )
         self.search = QLineEdit(placeholderText="Find a column", clearButtonEnabled=True)
+        explained(self.search, "List only the columns whose names hold this text.", "Find a column")
         self.table, self._levels = ColumnTable(draft), ChartView()
-        self._tick = button("Tick all", lambda: self.table.use(True))
-        self._untick = button("Untick all", lambda: self.table.use(False))
-        self.as_category = button("Treat as category", lambda: self._set_type(ColumnType.CATEGORY))
-        self.as_number = button("Treat as number", lambda: self._set_type(ColumnType.NUMBER))
+        self._tick = button(
+            "Tick all", partial(self.table.use, True), help="Use these columns as predictors (Space)"
+        )
+        self._untick = button(
+            "Untick all", partial(self.table.use, False), help="Leave these columns out (Space)"
+        )
+        self.as_category = button(
+            "Treat as category",
+            partial(self._set_type, ColumnType.CATEGORY),
+            help="For selected columns whose numbers are codes, such as postcodes",
+        )
+        self.as_number = button(
+            "Treat as number",
+            partial(self._set_type, ColumnType.NUMBER),
+            help="For selected columns that hold amounts. Any other text in them counts as missing.",
+        )
         self._levels_card = card("Levels of each category", self._levels, STRETCH)
         self._arrange()
 
@@ -52,12 +85,6 @@ class DataPage(Page):
 
     def _arrange(self) -> None:
         self.target.setPlaceholderText("Choose a column")
-        self.search.setAccessibleName("Find a column")
-        self.task.setToolTip("A number gives a regression model, and categories a classification model.")
-        self.positive.setToolTip("The class that rates, sensitivity and lift refer to. Usually the rarest.")
-        self.weights.setToolTip(
-            "A column that says how much each row counts. Whole numbers count as repeats."
-        )
         fields = {
             "What do you want to &predict?": self.target,
             "Predict it &as": self.task,
@@ -108,7 +135,7 @@ class DataPage(Page):
             name: name for name in numeric if name != settings.target
         }
         set_choices(self.weights, weights, settings.weights)
-        self.table.columns.refresh()
+        self.table.refresh()
         self._show_buttons()
 
         levels = sorted(draft.levels.items(), key=lambda each: -each[1])[:_LEVEL_BARS]

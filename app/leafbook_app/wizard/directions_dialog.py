@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from leafbook_app.grid.roles import Role
-from leafbook_app.widgets.basics import ElidedLabel, column, combo, label, scrolling, set_choices
+from leafbook_app.widgets.basics import ElidedLabel, column, combo, label, row, scrolling, set_choices
+from leafbook_app.widgets.dialogs import set_up_dialog
 from leafbook_app.wizard.draft import Draft
 from leafbook_engine.core.options import DIRECTIONS, Spec
 
@@ -23,27 +23,25 @@ class DirectionsDialog(QDialog):
         put: Callable[[object], None],
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle(spec.label)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        levels = draft.levels
+        buttons, levels = set_up_dialog(self, spec.label), draft.levels
         self.boxes = {
-            name: combo(name)
+            name: combo(name, f"Which way the prediction may move as {name} rises")
             for name, role in draft.roles.items()
             if role is Role.PREDICTOR and name not in levels
         }
-        form = QFormLayout(horizontalSpacing=16)
+        form = column(spacing=6)
         for name, box in self.boxes.items():
             set_choices(box, _CHOICES, chosen.get(name))
-            form.addRow(ElidedLabel(name), box)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+            form.addLayout(row((ElidedLabel(name), 1), box))
+        if not self.boxes:
+            form.addWidget(label("This applies only to numbers and dates, and no predictor is one.", "muted"))
+        form.addStretch(1)
         self.accepted.connect(
             lambda: put(
                 {name: box.currentData() for name, box in self.boxes.items() if box.currentData()} or None
             )
         )
-        self.setLayout(column(label(spec.help, wrap=True), (scrolling(form), 1), buttons, margins=14))
-        self.resize(440, 420)
+        self.setLayout(
+            column(label(spec.help, wrap=True), (scrolling(form), 1), buttons, margins=16, spacing=12)
+        )
+        self.resize(520, 420)

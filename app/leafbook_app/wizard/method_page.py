@@ -7,7 +7,17 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame
 
-from leafbook_app.widgets.basics import STRETCH, button, column, frame, label, row, scrolling, styled
+from leafbook_app.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    explained,
+    frame,
+    label,
+    row,
+    scrolling,
+    styled,
+)
 from leafbook_app.widgets.theme import bold
 from leafbook_app.wizard.draft import Draft
 from leafbook_app.wizard.options_form import OptionsForm
@@ -23,30 +33,20 @@ class MethodCard(QFrame):
     def __init__(self, draft: Draft, method: Method) -> None:
         super().__init__()
         self._draft, self._method = draft, method
-        self.tick = QCheckBox(method.title)
+        self.tick = explained(QCheckBox(method.title), method.summary)
         self.tick.setFont(bold(self.font()))
         self.tick.setMinimumWidth(180)
         self.tick.clicked.connect(self._set_ticked)
-        specs = method.options.specs()
-        basic = [name for name, spec in specs.items() if spec.basic]
-        rest = [name for name, spec in specs.items() if not spec.basic]
-        # Two columns each, so that a card stays short.
-        self.forms = [
-            OptionsForm(draft, method.options, half, partial(draft.options, method), self._set_options)
-            for names in (basic, rest)
-            for half in (names[: (len(names) + 1) // 2], names[(len(names) + 1) // 2 :])
-        ]
-        top = [column(form, STRETCH) for form in self.forms]
-        self._rest = frame(row((top[2], 1), (top[3], 1), spacing=28))
+        self.forms: list[OptionsForm] = []
+        self._basics, self._rest = QFrame(), QFrame()
         self._rest.hide()
         self.more = button("More options", self._toggle_more, "link")
-        self._has_more = bool(rest)
+        self.more.setHidden(all(spec.basic for spec in method.options.specs().values()))
         self._reset = button("Reset to defaults", self._reset_options, "link")
         self._warning = label(look="error", wrap=True)
-        basics = row((top[0], 1), (top[1], 1), spacing=28)
         self._options = frame(
             column(
-                basics,
+                self._basics,
                 self._rest,
                 self._warning,
                 row(self.more, self._reset, STRETCH),
@@ -57,14 +57,30 @@ class MethodCard(QFrame):
         title = row(self.tick, (label(method.summary, "muted", wrap=True), 1))
         styled(self, "card").setLayout(column(title, self._options, margins=(14, 10, 14, 10), spacing=4))
 
+    def _fill(self, holder: QFrame) -> None:
+        """When first shown, since most never are. Two columns keep a card short."""
+        if holder.layout() is not None:
+            return
+        kind, get = self._method.options, partial(self._draft.options, self._method)
+        names = [name for name, spec in kind.specs().items() if spec.basic == (holder is self._basics)]
+        middle = (len(names) + 1) // 2
+        forms = [
+            OptionsForm(self._draft, kind, half, get, self._set_options)
+            for half in (names[:middle], names[middle:])
+        ]
+        holder.setLayout(row(*((column(form, STRETCH), 1) for form in forms), spacing=28))
+        self.forms += forms
+
     def refresh(self) -> None:
         draft = self._draft
-        is_ticked, options = self._method.name in draft.plan.methods, draft.options(self._method)
-        self.tick.setChecked(is_ticked)
+        self.tick.setChecked(is_ticked := self._method.name in draft.plan.methods)
         self._options.setVisible(is_ticked)
+        if not is_ticked:
+            return
+        self._fill(self._basics)
         for form in self.forms:
             form.refresh()
-        self.more.setVisible(self._has_more)
+        options = draft.options(self._method)
         self._reset.setVisible(
             options != self._method.options() or any(form.wrong_fields for form in self.forms)
         )
@@ -73,6 +89,8 @@ class MethodCard(QFrame):
         self._warning.setVisible(bool(self._warning.text()))
 
     def _toggle_more(self) -> None:
+        self._fill(self._rest)
+        self.refresh()
         self._rest.setVisible(self._rest.isHidden())
         self.more.setText("More options" if self._rest.isHidden() else "Fewer options")
 
@@ -103,7 +121,7 @@ class MethodPage(Page):
         super().__init__(
             draft,
             "Method",
-            "Step 3 of 4. The defaults suit most tables. Point at an option to learn what it does.",
+            "The defaults suit most tables. Point at an option to learn what it does.",
         )
         self.cards: dict[str, MethodCard] = {}
         self.more = button("More methods: regression, SVM, neural network and others", self._unfold, "link")

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from leafbook_app.widgets.basics import buddy, button, combo, literal, set_choices, styled, tip
-from leafbook_app.widgets.numbers import local_number
+from leafbook_app.widgets.basics import buddy, button, combo, explained, literal, set_choices, styled
+from leafbook_app.widgets.numbers import local_number, shown
 from leafbook_app.wizard.draft import Draft
 from leafbook_app.wizard.table_editors import edit_in_table
 from leafbook_engine.core.options import Kind, Options, Spec
@@ -33,10 +33,9 @@ class OptionsForm(QWidget):
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.fields = {name: self._field(name, self._specs[name]) for name in names}
         for name, field in self.fields.items():
+            explained(field, shown(self._specs[name].help), self._specs[name].label)
             title = buddy("" if isinstance(field, QCheckBox) else literal(self._specs[name].label), field)
             title.setMinimumWidth(_FIELD_WIDTH - 20)
-            for each in (title, field):
-                each.setToolTip(tip(self._specs[name].help))
             self._form.addRow(title, field)
 
     def _field(self, name: str, spec: Spec) -> QWidget:

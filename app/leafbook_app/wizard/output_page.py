@@ -25,9 +25,12 @@ class OutputPage(Page):
         super().__init__(
             draft,
             "Output",
-            "Step 4 of 4. Results open in the window; Export to Excel then writes the sheets ticked here.",
+            "Results open in the window; Export to Excel then writes the sheets ticked here.",
         )
-        self.reports, self.scores, self.new_sheet = Checklist(), Checklist(), combo("Sheet of new data")
+        self.reports, self.scores = Checklist(), Checklist()
+        self.new_sheet = combo(
+            "Sheet of new data", "Another sheet of this workbook, with rows to predict for."
+        )
         self.sentence = label(wrap=True)
         new_data = row(
             buddy("Also score the &sheet", self.new_sheet), (self.new_sheet, 1), margins=(0, 8, 0, 0)

@@ -2,8 +2,10 @@
 
 from PySide6.QtWidgets import QLayout, QWizard, QWizardPage
 
-from leafbook_app.widgets.basics import column, label
+from leafbook_app.widgets.basics import STRETCH, ElidedLabel, column, label, row
 from leafbook_app.wizard.draft import Draft
+
+_STEPS = ("Data", "Partition", "Method", "Output")
 
 
 class Page(QWizardPage):
@@ -13,13 +15,23 @@ class Page(QWizardPage):
         super().__init__()
         self.draft = draft
         self.problem = label(look="error", wrap=True)
-        self.setTitle(title)
-        self.setSubTitle(subtitle)
+        self.setAccessibleName(title)
+        steps = (
+            label(f"{number}  {each}", "current_step" if each == title else "step")
+            for number, each in enumerate(_STEPS, 1)
+        )
+        self._header = row(
+            column(label(title, "headline"), ElidedLabel(subtitle, "muted"), spacing=0),
+            STRETCH,
+            column(row(*steps, spacing=4), STRETCH),
+            margins=(0, 0, 0, 6),
+            spacing=4,
+        )
         self.setFinalPage(True)
         draft.changed.connect(self._follow_draft)
 
     def set_body(self, body: QLayout) -> None:
-        self.setLayout(column((body, 1), self.problem, margins=(6, 4, 6, 0), spacing=6))
+        self.setLayout(column(self._header, (body, 1), self.problem, margins=(6, 2, 6, 0), spacing=6))
 
     def refresh(self) -> None:
         """Show the draft as it is now."""

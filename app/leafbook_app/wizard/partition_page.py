@@ -2,32 +2,31 @@
 
 from dataclasses import replace
 
-from leafbook_app.widgets.basics import STRETCH, buddy, card, column, label, row
+from leafbook_app.results.part_switch import PURPOSES
+from leafbook_app.widgets.basics import STRETCH, buddy, card, column, explained, label, row
 from leafbook_app.widgets.figures import Figures
 from leafbook_app.widgets.numbers import DecimalBox
 from leafbook_app.wizard.draft import Draft
 from leafbook_app.wizard.options_form import OptionsForm
 from leafbook_app.wizard.page import Page
 from leafbook_app.wizard.share_bar import ShareBar
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.options import Options
 from leafbook_engine.core.wording import percent, rounded
 from leafbook_engine.data.partition import SCORED_PARTS, Part, PartitionOptions
+from leafbook_engine.reports.class_words import result_name
 
-_PURPOSES = {
-    Part.TRAINING: "The model learns from these rows, so it always does best on them.",
-    Part.VALIDATION: "These rows choose how large the model should be, so that it does not learn noise.",
-    Part.TEST: "Optional. These rows play no part until the end, so they give the fairest figure to quote.",
-}
 _FIELDS = ("method", "column", "rare_share", "seed")
 
 
 class PartitionPage(Page):
     def __init__(self, draft: Draft) -> None:
-        subtitle = "Step 2 of 4. Drag the dividers, or type the shares."
+        subtitle = "Drag the dividers, or type the shares."
         super().__init__(draft, "Partition", subtitle)
         self.bar, self.counts = ShareBar(), Figures()
         self.shares = {
-            part: DecimalBox(maximum=100, decimals=1, singleStep=5, suffix="%") for part in SCORED_PARTS
+            part: explained(DecimalBox(maximum=100, decimals=1, singleStep=5, suffix="%"), PURPOSES[part])
+            for part in SCORED_PARTS
         }
         self.shares[Part.TRAINING].setMinimum(0.1)
         self.form = OptionsForm(
@@ -39,8 +38,13 @@ class PartitionPage(Page):
         how = card("How rows are dealt", row(*boxes), self.form, STRETCH)
         what = card("What each part gets", self.counts, STRETCH, self._note)
         purposes = [
-            (card(part.title, label(text, "muted", wrap=True), STRETCH), 1)
-            for part, text in _PURPOSES.items()
+            (
+                card(
+                    part.title + " (optional)" * (part is Part.TEST), label(text, "muted", wrap=True), STRETCH
+                ),
+                1,
+            )
+            for part, text in PURPOSES.items()
         ]
         cards = row((how, 1), (what, 1), spacing=12)
         self.set_body(column(self.bar, cards, row(*purposes, spacing=12), STRETCH, spacing=12))
@@ -87,9 +91,9 @@ class PartitionPage(Page):
             return
         target = study.target
         words = percent if target.classes else rounded
-        result = f"{target.class_names[target.positive]} rate" if target.classes else f"Average {target.name}"
+        result = result_name(target) if target.classes else f"Average {target.name}"
         lines = [
-            [part.title, f"{count:,}", words(study.target_averages[part])]
+            [part.title, figure(count), words(study.target_averages[part])]
             for part in Part
             if (count := study.partition.count(part)) or part in SCORED_PARTS
         ]

@@ -4,10 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from leafbook_app.widgets.basics import column, label, styled
+from leafbook_app.widgets.basics import column, label, tip
+from leafbook_app.widgets.dialogs import set_up_dialog
 from leafbook_app.widgets.numbers import DecimalCells
+from leafbook_app.widgets.tables import set_up_table
+from leafbook_app.widgets.theme import colours
 from leafbook_app.wizard.directions_dialog import DirectionsDialog
 from leafbook_app.wizard.draft import Draft
 from leafbook_engine.core.errors import InputError
@@ -15,7 +19,6 @@ from leafbook_engine.core.options import Kind, Spec
 from leafbook_engine.model.classes import cost_matrix
 
 Cells = list[list[float | None]]  # None where there is nothing to edit
-_Buttons = QDialogButtonBox.StandardButton
 
 
 def edit_in_table(
@@ -53,7 +56,7 @@ def edit_in_table(
     matrix: Cells = cost_matrix(value or {}, target).tolist()
     for place, line in enumerate(matrix):
         line[place] = None
-    rows, columns = [f"Actually {name}" for name in classes], [f"Predicted {name}" for name in classes]
+    rows, columns = [f"Actually {name}" for name in classes], [f"Predicted\n{name}" for name in classes]
     TableDialog(parent, spec, rows, columns, matrix, read_costs, put).open()
 
 
@@ -71,32 +74,35 @@ class TableDialog(QDialog):
         """`read` makes the option's value from the cells, or raises InputError."""
         super().__init__(parent)
         self._read, self._put = read, put
-        self.setWindowTitle(spec.label)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.table = styled(QTableWidget(len(rows), len(columns)), "boxed")
+        buttons, self.table = set_up_dialog(self, spec.label), QTableWidget(len(rows), len(columns))
+        set_up_table(self.table, spec.label, padding=12)
         self.table.setItemDelegate(DecimalCells(self.table))
         self.table.setVerticalHeaderLabels(rows)
         self.table.setHorizontalHeaderLabels(columns)
         self.table.horizontalHeader().setMinimumSectionSize(110)
+        self.table.verticalHeader().setMaximumWidth(220)
+        self.table.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for down, line in enumerate(cells):
             for across, number in enumerate(line):
                 item = QTableWidgetItem()
                 item.setData(Qt.ItemDataRole.EditRole, None if number is None else float(number))
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                item.setToolTip(tip(f"{rows[down]}\n{columns[across]}"))
                 if number is None:
                     item.setFlags(Qt.ItemFlag.NoItemFlags)
+                    item.setBackground(QColor(colours().window))
                 self.table.setItem(down, across, item)
         self.problem = label(look="error", wrap=True)
-        buttons = QDialogButtonBox(_Buttons.Ok | _Buttons.Cancel)
         buttons.addButton(f"Use: {spec.unset}", QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(
             lambda: self._finish(None)
         )
-        buttons.accepted.connect(self._apply)
-        buttons.rejected.connect(self.reject)
-        self.setLayout(column(label(spec.help, wrap=True), self.table, self.problem, buttons, margins=14))
-        self.resize(500, 300)
+        self.setLayout(
+            column(label(spec.help, wrap=True), self.table, self.problem, buttons, margins=16, spacing=12)
+        )
+        self.resize(580, 320)
 
-    def _apply(self) -> None:
+    def accept(self) -> None:
         model = self.table.model()
         cells = [
             [model.index(down, across).data() for across in range(model.columnCount())]
@@ -109,4 +115,4 @@ class TableDialog(QDialog):
 
     def _finish(self, value: object) -> None:
         self._put(value)
-        self.accept()
+        super().accept()

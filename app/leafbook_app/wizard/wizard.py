@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget, QWizard
 
 from leafbook_app.document.operations import Operations
+from leafbook_app.widgets.tab_order import move_focus, tab_stops
 from leafbook_app.wizard.data_page import DataPage
 from leafbook_app.wizard.draft import Draft
 from leafbook_app.wizard.method_page import MethodPage
@@ -19,7 +20,7 @@ class Wizard(QWizard):
         super().__init__(parent)
         self.draft = Draft(operations, sheet, plan, self)
         self.setWindowTitle("Build a model")
-        self.setWizardStyle(QWizard.WizardStyle.ModernStyle)  # Windows' own ignores a dark palette
+        self.setWizardStyle(QWizard.WizardStyle.ClassicStyle)  # Windows' own ignores a dark palette
         self.setOption(QWizard.WizardOption.HaveFinishButtonOnEarlyPages)
         self.setOption(QWizard.WizardOption.NoCancelButton, False)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -35,6 +36,12 @@ class Wizard(QWizard):
     def _show_page(self, place: int) -> None:
         if place >= 0:
             self._pages[place].show_draft()
+            # Qt picks the first field before the page has made its late ones.
+            if first := next(tab_stops(self._pages[place]), None):
+                first.setFocus()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return move_focus(self, next) or super().focusNextPrevChild(next)
 
     def done(self, result: int) -> None:
         draft = self.draft

@@ -1,8 +1,8 @@
-"""Scoring rows that a model has never met: matching their columns, typing them as its own were, and notes."""
+"""Scoring rows that a model has never met: matching their columns, and typing them as its own were."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import compress, count
 from typing import Self
 
 import numpy as np
@@ -10,11 +10,12 @@ import pandas as pd
 
 from leafbook_engine.analysis.results import Analysis
 from leafbook_engine.analysis.scoring import prediction_columns
-from leafbook_engine.core.arrays import Flags, Floats, Ints
+from leafbook_engine.analysis.scoring_notes import Notes
+from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.notices import Notice
 from leafbook_engine.core.progress import Progress
-from leafbook_engine.core.wording import brief, counted, listed
+from leafbook_engine.core.wording import listed
 from leafbook_engine.data.conversion import (
     Conventions,
     Draft,
@@ -24,14 +25,14 @@ from leafbook_engine.data.conversion import (
     draft_inferred,
     settle,
 )
-from leafbook_engine.data.doubts import Concern, Doubt, as_notices, quoted
-from leafbook_engine.data.encoding import Predictor, date_of, encode
+from leafbook_engine.data.doubts import Concern, Doubt, as_notices
+from leafbook_engine.data.encoding import Predictor, encode
 from leafbook_engine.data.reading import match_names, read_cells
 from leafbook_engine.data.retyping import conventions_of
-from leafbook_engine.data.schema import ColumnType
 from leafbook_engine.data.table import RawTable, Source, Table
 from leafbook_engine.model.base import Model
 from leafbook_engine.sheets.cells import Cells
+from leafbook_engine.trees.sums import TreeSumModel
 
 Matching = Mapping[str, str | None]  # predictor -> its column, or None if it is declared missing
 
@@ -64,6 +65,18 @@ class Scored:
     notices: tuple[Notice, ...]
 
 
+def needed_predictors(model: Model) -> tuple[Predictor, ...]:
+    """Those that can move a prediction. New rows may do without the rest."""
+    if not isinstance(model, TreeSumModel):
+        return model.schema
+    is_asked = np.zeros(len(model.schema), np.bool_)
+    for tree in model.tree_sum.trees:
+        is_asked[tree.predictor[tree.splits]] = True
+        if is_asked.all():
+            break
+    return tuple(compress(model.schema, is_asked))
+
+
 def match_columns(schema: Sequence[Predictor], rows: RawTable) -> dict[str, str | None]:
     """By name, whatever the case, spacing and order. Predictors with no column are left out."""
     return {column.name: name for name, column in match_names(list(rows.columns), tuple(schema)).items()}
@@ -83,7 +96,7 @@ def check_matched(schema: Sequence[Predictor], rows: RawTable, matching: Matchin
 def read_sheet_to_score(
     source: Source, sheet: str, schema: Sequence[Predictor], progress: Progress | None = None
 ) -> RawTable:
-    """Another sheet of the same workbook, which must have every predictor."""
+    """Another sheet of the same workbook, which must have every predictor of `schema`."""
     rows = read_cells(source.origin, sheet, progress=progress)
     check_matched(schema, rows, match_columns(schema, rows))
     return rows
@@ -95,7 +108,8 @@ def score_new_rows(
     """Cells are typed by the model's schema, so a row's score owes nothing to the rows around it."""
     model, progress = scorer.model, progress or Progress()
     matching = match_columns(model.schema, rows) if matching is None else matching
-    if all(column is None for column in matching.values()):
+    needed = {each.name for each in needed_predictors(model)}
+    if all(matching.get(name) is None for name in needed or matching):
         raise InputError(
             "None of the model's predictors has a column here, so every score would be the same."
         )
@@ -105,6 +119,8 @@ def score_new_rows(
     for draft in drafts:
         progress.check()
         columns[draft.column.name], found = convert(draft, conventions)
+        if draft.column.name not in needed:
+            continue
         doubts += found
         if conventions != own and draft.readings is not None and draft.readings.ambiguous.any():
             notices += _settled_as_fitted(convert(draft, own)[1], found)
@@ -112,9 +128,11 @@ def score_new_rows(
     matrix = encode(frame, model.schema)
     added = prediction_columns(model, matrix, model.outputs(matrix, progress.part(0.6, 0.9)))
 
-    notes = _Notes(len(frame))
+    notes = Notes(len(frame))
     for predictor, values, extremes in zip(model.schema, matrix, scorer.ranges, strict=True):
         progress.check()
+        if predictor.name not in needed:
+            continue
         if matching[predictor.name] is None:
             notices.append(Notice(f"{predictor.name} is treated as missing in every row."))
         else:
@@ -148,12 +166,12 @@ def _drafted(
     model: Model, rows: RawTable, matching: Matching, progress: Progress
 ) -> tuple[list[Draft], list[Draft], Conventions]:
     """The predictors; every column of a text file; and how they write numbers and dates."""
-    check_matched(model.schema, rows, matching)
+    check_matched(needed_predictors(model), rows, matching)
     blanks = Cells.of_numbers(np.full(len(rows.row_numbers), np.nan))
     drafts: list[Draft] = []
     for predictor in model.schema:
         progress.report(0.3 * len(drafts) / len(model.schema))
-        name = matching[predictor.name]
+        name = matching.get(predictor.name)
         drafts.append(draft_as(predictor, blanks if name is None else rows.columns[name]))
     inferred: list[Draft] = []
     for name, cells in rows.columns.items() if rows.source.sheet is None else ():
@@ -185,58 +203,3 @@ def _unused(name: str, rows: RawTable) -> str:
     """A file that was scored before has a Prediction already."""
     names = (name if number == 1 else f"{name} ({number})" for number in count(1))
     return next(each for each in names if each not in rows.columns)
-
-
-class _Notes:
-    """Each row's reasons for caution. Rows with the same reasons share one text."""
-
-    def __init__(self, rows: int) -> None:
-        self._codes, self._texts = np.zeros(rows, np.int64), [""]
-
-    def column(self) -> pd.Categorical:
-        codes, texts = pd.factorize(np.array([text or None for text in self._texts], object))
-        return pd.Categorical.from_codes(
-            codes[self._codes], pd.Index(texts, dtype="str")
-        ).remove_unused_categories()
-
-    def add(
-        self,
-        predictor: Predictor,
-        typed: pd.Series,
-        values: Floats,
-        extremes: Floats,
-        doubts: Sequence[Doubt],
-    ) -> Iterator[Notice]:
-        name, is_blank = predictor.name, np.isnan(values)
-        for doubt in doubts:
-            if doubt.column == name and doubt.concern in (Concern.NOT_NUMBERS, Concern.NOT_DATES):
-                self._note(doubt.rows, [f"{name} is not a {predictor.type}, so it is treated as missing"])
-                is_blank[doubt.rows] = False
-        if not predictor.has_blanks and (
-            blank := self._note_where(is_blank, f"{name} is blank, as it never was in training")
-        ):
-            yield Notice(f"{name} is blank in {counted(blank, 'row')}, but never was in training.")
-        if predictor.has_levels:
-            if len(rows := np.flatnonzero(values == len(predictor.levels))):
-                which, levels = pd.factorize(typed.iloc[rows])
-                self._note(rows, [f"{name} {quoted([each])} is new" for each in levels], which)
-                examples = quoted(levels[:10].tolist())
-                yield Notice(f"{name} has {counted(len(rows), 'cell')} that training never saw ({examples}).")
-            return
-        words = (lambda day: str(date_of(day).date())) if predictor.type is ColumnType.DATE else brief
-        low, high = extremes
-        if outside := np.count_nonzero((values < low) | (values > high)):
-            self._note_where(values < low, f"{name} is below the lowest in training, {words(low)}")
-            self._note_where(values > high, f"{name} is above the highest in training, {words(high)}")
-            span = f"{words(low)} to {words(high)}"
-            yield Notice(f"{name} is outside the training range, {span}, in {counted(int(outside), 'row')}.")
-
-    def _note_where(self, applies: Flags, text: str) -> int:
-        self._note(rows := np.flatnonzero(applies), [text])
-        return len(rows)
-
-    def _note(self, rows: Ints, texts: list[str], which: Ints | int = 0) -> None:
-        pairs, pair_of_rows = np.unique(self._codes[rows] * len(texts) + which, return_inverse=True)
-        self._codes[rows] = len(self._texts) + pair_of_rows
-        for earlier, new in (divmod(pair, len(texts)) for pair in pairs.tolist()):
-            self._texts.append(f"{self._texts[earlier]}; {texts[new]}".removeprefix("; "))

@@ -33,8 +33,7 @@ class Curve:
         """For another chart's axis. Levels match by name, and points with no place there are dropped."""
         points = self.grid.points
         if not grid.predictor.has_levels:
-            is_in_the_way = (points > grid.edges[-2]) & (grid.joined < len(grid))  # of the place for blanks
-            kept = np.isfinite(grid.place_of(points)) & ~is_in_the_way
+            kept = np.isfinite(grid.place_of(points))
             return replace(self, grid=Grid(grid.predictor, points[kept]), values=self.values[kept])
         by_label = dict(zip(self.grid.labels, self.values, strict=True))
         shared = grid.taking(np.flatnonzero(np.isin(grid.labels, self.grid.labels)))

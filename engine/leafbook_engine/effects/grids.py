@@ -9,13 +9,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from leafbook_engine.core.arrays import Floats, Ints
+from leafbook_engine.core.arrays import Flags, Floats, Ints
 from leafbook_engine.core.errors import InputError
-from leafbook_engine.core.wording import brief, level_text, listed
+from leafbook_engine.core.number_style import cached_by_style
+from leafbook_engine.core.wording import brief, counted, level_text, listed
 from leafbook_engine.data.encoding import Predictor, as_numbers, column_of, date_of, level_codes
 from leafbook_engine.data.schema import ColumnType
 
 BLANK, NEW_LEVEL = "(blank)", "(new level)"
+WHOLE_RANGE = "all"  # typed in place of points
+OMITS = "The axis omits"
 STEPS = 100
 _FEW_VALUES = 32
 _BLANK_GAP = 0.1  # of the range, between the last value and the place of blanks
@@ -43,7 +46,7 @@ class Grid:
             return np.array([None if np.isnan(each) else date_of(each) for each in self.points], "M8[us]")
         return self.points
 
-    @cached_property
+    @cached_by_style
     def labels(self) -> list[str]:
         return [value_text(each, self.predictor) for each in self.points.tolist()]
 
@@ -71,12 +74,14 @@ class Grid:
         return np.concatenate([[2 * places[0] - middles[0]], middles, [2 * places[-1] - middles[-1]]])
 
     def place_of(self, values: Floats) -> Floats:
-        """NaN for a level or a blank that is not on the axis."""
+        """NaN for a level or a blank that is not on the axis, and a number that would pass for a blank."""
         if self.predictor.has_levels:
             by_code = np.full(len(self.predictor.levels) + 2, np.nan)
             by_code[np.nan_to_num(self.points, nan=-1).astype(np.int64)] = self.places
             return by_code[np.nan_to_num(values, nan=-1).astype(np.int64)]
-        return np.where(np.isnan(values), self.places[-1] if self.joined < len(self) else np.nan, values)
+        if self.joined == len(self):
+            return values
+        return np.where(np.isnan(values), self.places[-1], np.where(values > self.edges[-2], np.nan, values))
 
     def nearest(self, place: float) -> int:
         return int(np.abs(self.places - place).argmin())
@@ -114,6 +119,33 @@ def default_grid(predictor: Predictor, values: Floats, steps: int = STEPS) -> Gr
             even = np.round(even)
         points = np.union1d(even, np.quantile(known, np.linspace(0, 1, steps + 1), method="nearest"))
     return Grid(predictor, np.append(points, [np.nan] * (len(known) < len(values))))
+
+
+def _in_long_tail(predictor: Predictor, values: Floats) -> Flags:
+    """The few far values, if any, that would squeeze all the others into less than half of an axis."""
+    known, nowhere = values[~np.isnan(values)], np.zeros(len(values), np.bool_)
+    if predictor.has_levels or len(known) <= _FEW_VALUES:
+        return nowhere
+    least, low, lower, upper, high, most = np.quantile(known, [0, 0.05, 0.25, 0.75, 0.95, 1])
+    fence = 3 * (upper - lower)  # Tukey's, for values that are far out
+    low, high = max(least, min(low, lower - fence)), min(most, max(high, upper + fence))
+    return (values < low) | (values > high) if 0 < high - low < (most - least) / 2 else nowhere
+
+
+def without_tails(predictor: Predictor, values: Floats, typed: str = "") -> tuple[Floats, list[str]]:
+    """The values that a chart's axis is to span, and a note if that is not all of them."""
+    if typed.strip() or not (is_far := _in_long_tail(predictor, values)).any():
+        return values, []
+    kept, far = values[~is_far], values[is_far]
+    low, high = np.nanmin(kept), np.nanmax(kept)
+    sides = [f"below {value_text(low, predictor)}"] * bool(far.min() < low)
+    sides += [f"above {value_text(high, predictor)}"] * bool(far.max() > high)
+    return kept, [f"{OMITS} {counted(len(far), 'row')} with {predictor.name} {' or '.join(sides)}."]
+
+
+def are_own_points(predictor: Predictor, typed: str) -> bool:
+    """Whether the user has chosen the points, and not just asked for the whole range."""
+    return bool(typed.strip()) and (predictor.has_levels or typed.strip().casefold() != WHOLE_RANGE)
 
 
 def given_grid(predictor: Predictor, points: ArrayLike) -> Grid:

@@ -12,6 +12,7 @@ from leafbook_engine.core.chart import (
     LineChart,
     Mark,
 )
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.wording import in_a_phrase
 from leafbook_engine.ensembles.history import TRAINING
 from leafbook_engine.ensembles.model import EnsembleModel, History
@@ -51,7 +52,7 @@ def permutation_chart(model: Model, shuffled: Shuffled, most: int) -> BarChart:
 
 def permutation_caption(shuffled: Shuffled, rows_name: str) -> str:
     text = (
-        f"How much worse the model does on {shuffled.rows:,} {rows_name} rows when one predictor is "
+        f"How much worse the model does on {figure(shuffled.rows)} {rows_name} rows when one predictor is "
         f"shuffled: the average of {REPEATS} shuffles, with their standard deviation."
     )
     return text + " No rows were held out, so noise that it has learned counts too." * (

@@ -8,7 +8,9 @@ import numpy as np
 from leafbook_engine.analysis.performance import Performance
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.chart import GUIDE_COLOUR, MARK_COLOUR, BarChart, Chart, Line, LineChart, Mark
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.evaluation.curves import Ranking, evenly_sampled, rroc
+from leafbook_engine.reports.class_words import positive_rows, result_name
 
 _MOST_POINTS = 2_000
 _PERCENTILES = np.arange(1, 101) / 100
@@ -56,7 +58,7 @@ def performance_charts(models: Sequence[Shown], payoffs: Floats) -> dict[str, Ch
 
 def _class_charts(models: Sequence[Shown], payoffs: Floats) -> dict[str, Chart]:
     first = models[0].performance
-    name, depth = first.target.class_names[first.target.positive], "Rows chosen, likeliest first"
+    target, depth = first.target, "Rows chosen, likeliest first"
     chance = _guide("Chance", [0, 1], [0, 1])
     cutoffs = np.linspace(0, 1, 201)
     gains = _lines(models, lambda each: _gains(each, each.depths()), chance)
@@ -69,16 +71,17 @@ def _class_charts(models: Sequence[Shown], payoffs: Floats) -> dict[str, Chart]:
         Line(each.name, *each.performance.ranking.deciles(), each.colour, "dotted") for each in models
     )
     top = max(np.nanmax([line.x, line.y]) for line in calibration)
+    found = f"Share of {positive_rows(target)} found"
     return {
-        "Gains": LineChart("Gains", depth, f"Share of {name} found", gains, x_shares=True, y_shares=True),
+        "Gains": LineChart("Gains", depth, found, gains, x_shares=True, y_shares=True),
         "Lift": LineChart("Lift", depth, "Times the overall rate", lift, x_shares=True),
-        "Deciles": _deciles(models[0], f"{name} rate"),
+        "Deciles": _deciles(models[0], result_name(target)),
         "ROC": LineChart("ROC", "False positive rate", "Sensitivity", roc, x_shares=True, y_shares=True),
         "Profit": LineChart("Profit", "Cutoff", "Total value", profit, x_shares=True),
         "Calibration": LineChart(
             "Calibration",
             "Predicted probability",
-            f"Actual {name} rate",
+            result_name(target, "Actual"),
             (*calibration, _guide("Perfect", [0, top], [0, top])),
             x_shares=True,
             y_shares=True,
@@ -137,7 +140,11 @@ def _number_charts(models: Sequence[Shown]) -> dict[str, Chart]:
     first = models[0].performance
     name, scores, ranking = first.target.name, first.scores, first.ranking
     predicted, actual = evenly_sampled(scores.outputs[:, 0], scores.outcomes, _MOST_POINTS)
-    dots = "Rows" if len(actual) == len(scores.rows) else f"{len(actual):,} of {len(scores.rows):,} rows"
+    dots = (
+        "Rows"
+        if len(actual) == len(scores.rows)
+        else f"{figure(len(actual))} of {figure(len(scores.rows))} rows"
+    )
     span = [predicted.min(), predicted.max()]
     fit = Line(dots, predicted, actual, models[0].colour, "points"), _guide("Perfect", span, span)
     misses = (

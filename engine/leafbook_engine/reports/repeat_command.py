@@ -2,8 +2,8 @@
 
 import json
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Iterator, Mapping
 
 from leafbook_engine.analysis.methods import method_of
@@ -20,11 +20,21 @@ _Flags = Iterator[tuple[str, str | None]]
 _TITLE = "To repeat this run"
 
 
+def quoted_for_windows(argument: str) -> str:
+    """`subprocess.list2cmdline` quotes only for spaces, and a shell would act on the > of >50K."""
+    if re.fullmatch(r"[\w./\\:=+-]+", argument):
+        return argument
+    doubled = re.sub(r'(\\+)(?="|$)', r"\1\1", argument)  # a backslash escapes only a quote
+    return '"' + doubled.replace('"', '""') + '"'
+
+
 def repeat_paragraph(analysis: Analysis) -> Paragraph:
     if analysis.study.table.source.path is None:
         return Paragraph("The data were pasted, so save the project to keep them and these settings.", _TITLE)
     arguments = fit_arguments(analysis)
-    text = "leafbook " + (subprocess.list2cmdline(arguments) if os.name == "nt" else shlex.join(arguments))
+    text = "leafbook " + (
+        " ".join(map(quoted_for_windows, arguments)) if os.name == "nt" else shlex.join(arguments)
+    )
     if by_hand := _made_by_hand(analysis):
         text += (
             f"\nThat command leaves out what was done by hand: {joined(by_hand)}. "

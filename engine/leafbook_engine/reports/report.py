@@ -10,6 +10,7 @@ from pandas import DataFrame
 
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.chart import Chart
+from leafbook_engine.core.number_style import figure, local
 from leafbook_engine.reports.table_chart import TableChart
 
 ReportChart = Chart | TableChart
@@ -27,7 +28,7 @@ class Format(Enum):
 
 
 def p_value_text(value: float) -> str:
-    return "<0.0001" if value < 0.0001 else f"{value:.4f}"
+    return local("<0.0001") if value < 0.0001 else figure(value, ".4f")
 
 
 def suitable_decimals(numbers: Floats) -> int:

@@ -3,8 +3,9 @@
 from leafbook_engine.analysis.comparison import fairest_part
 from leafbook_engine.analysis.search.leaderboard import Choice, Found, Leaderboard
 from leafbook_engine.analysis.search.trials import FOLDS
-from leafbook_engine.core.wording import counted, in_a_phrase
-from leafbook_engine.data.partition import Part
+from leafbook_engine.core.number_style import figure, restyled
+from leafbook_engine.core.wording import counted, in_a_phrase, rounded
+from leafbook_engine.data.partition import Part, PartitionOptions
 from leafbook_engine.evaluation.metrics import METRICS
 from leafbook_engine.reports.summary import cautions
 
@@ -87,9 +88,20 @@ def leaderboard_text(board: Leaderboard, found: Found | None = None) -> list[lis
         for role, choice in chosen.items():
             if found and choice is not None and choice.entry == entry:
                 test, verdict = _error(found, choice) * (Part.TEST in choice.analysis.scores), role
-        settings = entry.candidate.settings + " (cut short)" * entry.is_cut_short
+        settings = restyled(entry.candidate.settings) + " (cut short)" * entry.is_cut_short
         title = entry.candidate.method.title
-        lines.append([title, settings, f"{entry.rows:,}", metric.text(entry.error), test, verdict])
+        lines.append([title, settings, figure(entry.rows), metric.text(entry.error), test, verdict])
     for candidate, reason in board.refusals:
         lines.append([candidate.method.title, reason, "", "", "", "Could not be fitted"])
     return lines
+
+
+def partition_note(used: PartitionOptions, own: PartitionOptions) -> str:
+    """For a search that dealt the rows in other shares than the sheet's."""
+    searched, kept = (
+        "/".join(map(rounded, (each.training, each.validation, each.test))) for each in (used, own)
+    )
+    return (
+        f"To have test rows, the search dealt the rows {searched}. The sheet keeps its own {kept}, "
+        "so its other models are not compared with these."
+    )

@@ -13,8 +13,10 @@ from leafbook_engine.core.wording import counted, joined, listed, percent, round
 from leafbook_engine.data.partition import Part
 from leafbook_engine.ensembles.model import EnsembleModel
 from leafbook_engine.evaluation.metrics import METRICS
+from leafbook_engine.reports.class_words import positive_rows
 from leafbook_engine.reports.model_charts import risk_chart
 from leafbook_engine.reports.report import Format
+from leafbook_engine.reports.tree_tables import as_quoted, error_name
 from leafbook_engine.trees.model import TreeModel
 
 _TOP_PREDICTORS = 10
@@ -60,8 +62,8 @@ def findings(analysis: Analysis, part: Part) -> list[str]:
     elif len(scores.rows) >= 50:
         sentences.append(_top_tenth(analysis, part))
         if scores.metrics.get("sensitivity") == 0:
-            name = model.target.class_names[model.target.positive]
-            sentences.append(f"At its present cutoff it picks out no {name} row; a lower one would.")
+            rows = positive_rows(model.target).removeprefix("the ")
+            sentences.append(f"At its present cutoff it picks out no {rows}; a lower one would.")
     if top := importance_chart(analysis).labels[:3]:
         sentences.append(f"It relies most on {joined(top)}.")
     return sentences
@@ -110,7 +112,8 @@ def cautions(analysis: Analysis) -> list[str]:
     text = "Training figures flatter any model, and no rows were held out."
     model = analysis.model
     if isinstance(model, TreeModel) and (verdict := model.path.verdict):
-        text += f" {model.path.measure} under cross-validation is {rounded(verdict.error[model.step])}."
+        error = as_quoted(model, verdict.error)[model.step]
+        text += f" {error_name(model)} under cross-validation is {rounded(error)}."
     return [text]
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from leafbook_engine.analysis.nodes import NodeFacts
 from leafbook_engine.analysis.scoring import predictions
-from leafbook_engine.core.arrays import Ints
+from leafbook_engine.core.arrays import Floats, Ints
 from leafbook_engine.core.chart import (
     ACCENT_COLOUR,
     CLASS_COLOURS,
@@ -20,7 +20,9 @@ from leafbook_engine.core.chart import (
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import in_a_phrase
 from leafbook_engine.data.partition import Part
+from leafbook_engine.reports.class_words import result_name
 from leafbook_engine.reports.report import Format, Listing
+from leafbook_engine.reports.short_cuts import with_short_cuts
 from leafbook_engine.trees.conditions import (
     branch_conditions,
     leaf_rules,
@@ -52,7 +54,7 @@ def _node_columns(facts: NodeFacts, model: TreeModel, nodes: Ints) -> Columns:
         columns[name] = (values[:, target.positive], Format.PERCENT)
     for part, tallies in facts.tallies.items():
         columns[f"{part.title} rows"] = (tallies.rows[nodes], Format.COUNT)
-        columns[f"{part.title} {facts.result_name}"] = (facts.results(part, nodes), result_format)
+        columns[result_name(target, part.title)] = (facts.results(part, nodes), result_format)
     return columns
 
 
@@ -76,6 +78,15 @@ def rules_listing(facts: NodeFacts, model: TreeModel, progress: Progress) -> Lis
         "Also takes (unseen in training)": (cases, Format.GENERAL),
     }
     return listing("Rules", columns)
+
+
+def short_rules(facts: NodeFacts, model: TreeModel, progress: Progress) -> list[str]:
+    """The rules of `rules_listing`, for the screen."""
+    tree, texts = with_short_cuts(model.tree, facts.analysis, progress), []
+    for _, rule in leaf_rules(tree, model.schema):
+        progress.check()
+        texts.append(rule_text(rule))
+    return texts
 
 
 def nodes_listing(facts: NodeFacts, model: TreeModel, progress: Progress) -> Listing:
@@ -153,6 +164,15 @@ def training_log(model: TreeModel) -> Listing:
     return listing("Training log", columns)
 
 
+def error_name(model: TreeModel) -> str:
+    return model.path.measure if model.target.classes else "RMSE"
+
+
+def as_quoted(model: TreeModel, errors: Floats) -> Floats:
+    """Pruning works with squared errors, but every screen quotes their root, in the target's own units."""
+    return errors if model.target.classes else np.sqrt(np.maximum(errors, 0))
+
+
 def pruning_chart(model: TreeModel) -> LineChart:
     path, verdict = model.path, model.path.verdict
     # A long sequence is thinned evenly on the log scale. Every point drawn is still a real tree.
@@ -161,17 +181,17 @@ def pruning_chart(model: TreeModel) -> LineChart:
     if len(path.leaves) <= _CHART_POINTS:
         steps = np.arange(len(path.leaves))
     leaves = path.leaves[steps].astype(np.float64)
-    lines = [Line("Training", leaves, path.training_error[steps], PARTITION_COLOURS[Part.TRAINING.title])]
+    training = as_quoted(model, path.training_error[steps])
+    lines = [Line("Training", leaves, training, PARTITION_COLOURS[Part.TRAINING.title])]
     bands, marks = [], []
     if verdict is not None:
-        colour = PARTITION_COLOURS[Part.VALIDATION.title]
-        lines.append(Line(verdict.source, leaves, verdict.error[steps], colour))
+        colour, errors = PARTITION_COLOURS[Part.VALIDATION.title], as_quoted(model, verdict.error)
+        lines.append(Line(verdict.source, leaves, errors[steps], colour))
         high = verdict.acceptable_error[steps]
-        bands.append(
-            Band("Within one standard error", leaves, high - verdict.standard_error[steps], high, colour)
-        )
+        low, high = as_quoted(model, high - verdict.standard_error[steps]), as_quoted(model, high)
+        bands.append(Band("Within one standard error", leaves, low, high, colour))
         marks = [
-            Mark(name, float(path.leaves[step]), float(verdict.error[step]), colour)
+            Mark(name, float(path.leaves[step]), float(errors[step]), colour)
             for name, step, colour in (
                 ("Minimum error", verdict.min_error_step, CLASS_COLOURS[3]),
                 ("Best pruned", verdict.best_step, ACCENT_COLOUR),
@@ -179,5 +199,5 @@ def pruning_chart(model: TreeModel) -> LineChart:
         ]
     log_x = bool(path.leaves[-1] > _LINEAR_LEAVES)
     return LineChart(
-        "Error by tree size", "Leaves", path.measure, tuple(lines), tuple(bands), tuple(marks), log_x
+        "Error by tree size", "Leaves", error_name(model), tuple(lines), tuple(bands), tuple(marks), log_x
     )

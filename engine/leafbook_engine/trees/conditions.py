@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
 
 from leafbook_engine.core import wording
+from leafbook_engine.core.number_style import cached_by_style, local
 from leafbook_engine.core.wording import in_full, level_text, listed
 from leafbook_engine.data.encoding import Predictor, date_of
 from leafbook_engine.data.schema import ColumnType
@@ -42,7 +42,7 @@ class Condition:
             self.takes_unlisted and other.takes_unlisted,
         )
 
-    @cached_property
+    @cached_by_style
     def text(self) -> str:
         """In full. Blanks are mentioned only if training had some; see `unstated_cases` for the rest."""
         return self._words(None, mention_blanks=self.predictor.has_blanks)
@@ -114,7 +114,7 @@ def first_moment(cut: float) -> datetime:
 
 def cut_text(cut: float, predictor: Predictor, brief: bool = False) -> str:
     if predictor.type is not ColumnType.DATE:
-        return wording.brief(cut) if brief else in_full(cut)
+        return wording.brief(cut) if brief else local(in_full(cut))
     if predictor.whole_days:
         return str(date_of(cut).date())
     return first_moment(cut).isoformat(" ", "minutes" if brief else "milliseconds").removesuffix(".000")

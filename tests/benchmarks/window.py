@@ -60,9 +60,13 @@ CASES = (
 )
 
 
-def run(plan):
+def compile_kernels():
     for name in (*(each.name for each in METHODS if each.family is None), EFFECTS):
         warm_up(name, Progress())
+
+
+def run(plan):
+    compile_kernels()
     cases = [each for each in CASES if plan.includes(each.shape.name, slow=True)]
     results = {}
     for case in [QUICK] if plan.quick and not plan.cases else cases:

@@ -192,6 +192,16 @@ class Job(ClockedWindow):
         with self.step("Prune by 10-fold cross-validation"):
             self.workspace.operations.fits.start(sheet, plan)
 
+    def cycle(self):
+        with self.step("View every tab, delete the model, and fit another"):
+            for _, show in self.tabs():
+                show()
+                self.wait()
+            self.do("delete")
+            self.do("tree")
+            self.wait()
+            self.finish_wizard()
+
     def svm(self):
         with self.step("Fit the first SVM"):
             self.do("svm")

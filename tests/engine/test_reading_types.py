@@ -2,6 +2,7 @@
 
 import csv
 import datetime as dt
+from datetime import date, timedelta
 
 import numpy as np
 import openpyxl
@@ -210,3 +211,16 @@ def test_retyping_reports_what_it_loses(read):
     with pytest.raises(InputError, match="No cell of x reads as a date"):
         retype(table, "x", ColumnType.DATE)
     assert retype(table, "y", ColumnType.DATE).types == table.types  # kept for a column that may return
+
+
+@pytest.mark.parametrize(
+    ("spell", "expected"),
+    [
+        (lambda n: f"C{n}" if n else "7", "text"),
+        (lambda n: f"${n}" if n % 20 else f"ask {n}", "number"),
+        (lambda n: f"{date(2000, 1, 1) + timedelta(n):%d %b %Y}", "date"),
+    ],
+)
+def test_thousands_of_distinct_texts_are_typed_as_a_few_would_be(tmp_path, spell, expected):
+    (path := tmp_path / "many.csv").write_text("a,b\n" + "".join(f"{spell(n)},1\n" for n in range(6_000)))
+    assert read_table(path).types["a"] == expected

@@ -69,7 +69,7 @@ class Monkey:
         self._breathe(self.random.choice([0, 0, 0, 1, 20]))
         if not self.window.isVisible():
             self._start_again()
-        elif self.window.workspace is None or self.random.random() < 0.15:
+        elif self.window.workspace is None or self.random.random() < 0.1:
             self.last_moves.append("(waits)")
             self.settle()
         else:

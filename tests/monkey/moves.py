@@ -38,9 +38,9 @@ def pick(monkey):
         weights = {open_file: 1}
     else:
         has_models, page = bool(workspace.document.project.models), workspace.pages.current
-        weights = {poke_anything: 30, undo: 7, redo: 4, switch_page: 8, fit: 5 if has_models else 25}
+        weights = {poke_anything: 20, undo: 7, redo: 4, switch_page: 8, fit: 5 if has_models else 25}
         weights |= {open_file: 0.7, paste_table: 0.2, change_source: 0.4, save: 2, reopen: 0.7, close: 0.3}
-        weights |= {cancel: 4 * any(job.title for job in monkey.jobs.running)}
+        weights |= {open_sheet: 2, cancel: 4 * any(job.title for job in monkey.jobs.running)}
         if has_models:
             weights |= {model_command: 7, export: 1.5}
         if isinstance(page, SheetPage):
@@ -130,6 +130,12 @@ def score_sheet(monkey):
 def open_file(monkey):
     monkey.note((path := monkey.random.choice(monkey.files.sources)).name)
     monkey.window.open_file(path)
+
+
+def open_sheet(monkey):
+    workspace = monkey.window.workspace
+    if sheets := workspace.document.project.source.sheets:
+        workspace.navigator.sheet_chosen.emit(monkey.random.choice(sheets))
 
 
 def paste_table(monkey):

@@ -4,6 +4,8 @@ MONKEY_MOVES and MONKEY_SEEDS make a longer run: MONKEY_MOVES=2000 MONKEY_SEEDS=
 """
 
 import os
+import random
+import time
 
 import numpy as np
 import pandas as pd
@@ -18,6 +20,7 @@ from tests.monkey.monkey import Monkey
 
 MOVES = int(os.environ.get("MONKEY_MOVES", "150"))
 SEEDS = [int(each) for each in os.environ.get("MONKEY_SEEDS", "1").split(",")]
+_DELAYS = (0, 0, 0.05, 0.4)  # seconds
 
 
 class Files:
@@ -51,12 +54,18 @@ class Files:
 
 
 @pytest.fixture
-def faults(monkeypatch):
-    """Unexpected errors in slots and in jobs, even those that no screen goes on to show."""
-    found, start = [], Jobs.start
+def faults(monkeypatch, seed):
+    """Unexpected errors in slots and in jobs, even those that no screen goes on to show.
+
+    Some jobs are also held back, as on a large sheet, so that they end out of turn and after later moves.
+    """
+    found, start, chance = [], Jobs.start, random.Random(seed)
 
     def watching(jobs, work, *arguments, **named):
+        delay = chance.choice(_DELAYS) if named.get("title") else 0
+
         def watched(progress):
+            time.sleep(delay)
             try:
                 return work(progress)
             except InputError, Cancelled:

@@ -3,14 +3,16 @@
 import json
 
 from leafbook_app.cli.layout import aligned
+from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import counted, listed
-from leafbook_engine.data.profile import profile
+from leafbook_engine.data.profile import profile_columns
 from leafbook_engine.data.schema import Column
 from leafbook_engine.data.table import Table
 
 
 def inspect(table: Table, as_json: bool) -> str:
-    profiles = {Column(name, kind): profile(table.frame[name]) for name, kind in table.types.items()}
+    by_name = profile_columns(table.frame, table.types, Progress())
+    profiles = {Column(name, kind): by_name[name] for name, kind in table.types.items()}
     notices = [each.text for each in table.notices]
     if as_json:
         columns = [

@@ -45,9 +45,8 @@ class Edits(QObject):
             return
 
         def work(progress: Progress) -> DataSheet:
-            before = sheet.data.changes
             data = sheet.data.changed(amend(sheet.data), progress.part(0, 0.5))
-            names = [name for name in sheet.profiles if data.changes.of(name) != before.of(name)]
+            names = data.changes.columns_unlike(sheet.data.changes)
             profiles = profile_columns(data.table.frame, names, progress.part(0.5, 1))
             return replace(sheet, data=data, profiles={**sheet.profiles, **profiles})
 

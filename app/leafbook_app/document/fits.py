@@ -47,6 +47,23 @@ class _Request:
         )
 
 
+@dataclass(frozen=True)
+class _Turn:
+    """One of several requests that were made together."""
+
+    requests: Sequence[_Request]
+    place: int = 0
+
+    @property
+    def request(self) -> _Request:
+        return self.requests[self.place]
+
+    @property
+    def title(self) -> str:
+        count = len(self.requests)
+        return self.request.method.title + f" ({self.place + 1} of {count})" * (count > 1)
+
+
 class Fits(QObject):
     added = Signal(int)
     noted = Signal(str)
@@ -82,59 +99,62 @@ class Fits(QObject):
             ]
         )
 
-    def _fit_in_turn(self, requests: Sequence[_Request], place: int = 0) -> None:
+    def _fit_in_turn(self, requests: Sequence[_Request]) -> None:
         """One after another, since each uses every core. Cancelling one cancels the rest."""
-        if place == len(requests):
-            if len(requests) > 1 and len(self._document.project.comparable_models) > 1:
-                self.added.emit(COMPARISON_ID)
-            return
-        request, go_on = requests[place], partial(self._fit_in_turn, requests, place + 1)
-        title = request.method.title + f" ({place + 1} of {len(requests)})" * (len(requests) > 1)
+        if requests:
+            self._fit(_Turn(requests))
 
-        def run(work: Callable[[Progress], Fitted], done: Callable[[Fitted], None]) -> None:
-            self._jobs.start(work, done, owner=self._owner, title=title, failed=fail)
+    def _fit(self, turn: _Turn) -> None:
+        request = turn.request
+        if request.replacing is None or self._to_replace(request) is not None:
+            work = partial(request.fit, self._services, self._document.project)
+            self._run(turn, work, partial(self._inherit if request.replacing else self._add_new, turn))
+        else:
+            self._go_on(turn)
 
+    def _run(self, turn: _Turn, work: Callable[[Progress], Fitted], done: Callable[[Fitted], None]) -> None:
         def fail(error: BaseException) -> None:
             self._jobs.failed.emit(error)
-            go_on()
+            self._go_on(turn)
 
-        def add(fitted: Fitted, project: Project) -> None:
-            # Unlike a change of type, a model is still worth having if its sheet has changed: it is marked.
-            self._document.change(f"Fit {fitted.name}", project.with_model(fitted))
-            if not place:
-                self.added.emit(fitted.id)
-            go_on()
+        self._jobs.start(work, done, owner=self._owner, title=turn.title, failed=fail)
 
-        def add_new(fresh: Fitted) -> None:
-            project = self._document.project
-            add(
-                replace(
-                    fresh, name=project.unused_name(request.method.title), colour=project.unused_colour()
-                ),
-                project,
-            )
+    def _go_on(self, turn: _Turn) -> None:
+        if turn.place + 1 < len(turn.requests):
+            self._fit(replace(turn, place=turn.place + 1))
+        elif turn.place and len(self._document.project.comparable_models) > 1:
+            self.added.emit(COMPARISON_ID)
 
-        def inherit(fresh: Fitted) -> None:
-            if (old := self._to_replace(request)) is None:
-                go_on()
-            else:
-                run(partial(_heir_of, self._services, old, fresh), partial(succeed, old, fresh))
+    def _add_new(self, turn: _Turn, fresh: Fitted) -> None:
+        project, request = self._document.project, turn.request
+        if project.sheet(fresh.sheet_id) is None:
+            self.noted.emit(f"The fit was dropped, because Undo closed {request.sheet.name} meanwhile.")
+            return
+        name = project.unused_name(request.method.title)
+        self._add(turn, replace(fresh, name=name, colour=project.unused_colour()), project)
 
-        def succeed(old: Fitted, fresh: Fitted, heir: Fitted) -> None:
-            if self._to_replace(request) is not old:  # changed meanwhile
-                inherit(fresh)
-                return
-            if losses := _losses(old, heir):
-                self.noted.emit(losses)
-            add(heir, self._document.project.without_model(old.id))
-
-        if request.replacing is not None and self._to_replace(request) is None:
-            go_on()
+    def _inherit(self, turn: _Turn, fresh: Fitted) -> None:
+        if (old := self._to_replace(turn.request)) is None:
+            self._go_on(turn)
         else:
-            run(
-                partial(request.fit, self._services, self._document.project),
-                inherit if request.replacing else add_new,
+            self._run(
+                turn, partial(_heir_of, self._services, old, fresh), partial(self._succeed, turn, old, fresh)
             )
+
+    def _succeed(self, turn: _Turn, old: Fitted, fresh: Fitted, heir: Fitted) -> None:
+        if self._to_replace(turn.request) is not old:  # changed meanwhile
+            self._inherit(turn, fresh)
+            return
+        if losses := _losses(old, heir):
+            self.noted.emit(losses)
+        self._add(turn, heir, self._document.project.without_model(old.id))
+
+    def _add(self, turn: _Turn, fitted: Fitted, project: Project) -> None:
+        # Unlike a change of type, a model is still worth having if its sheet has changed: it is marked.
+        self._document.change(f"Fit {fitted.name}", project.with_model(fitted))
+        if not turn.place:
+            self.added.emit(fitted.id)
+        self._go_on(turn)
 
     def _to_replace(self, request: _Request) -> Fitted | None:
         """As it is now. None if it has been deleted, or a later request will replace it."""

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.basics import STRETCH, button, column, explained, label, row, styled
 from leafbook_app.widgets.numbers import shown
+from leafbook_app.widgets.tab_order import move_focus
 from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.number_style import figure, unstyled
 from leafbook_engine.core.wording import counted
@@ -146,6 +147,9 @@ class FilterDialog(QDialog):
         self.problem.hide()
         self.setMinimumWidth(380)
         self.form.setFocus()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return move_focus(self, next) or super().focusNextPrevChild(next)
 
     def _apply(self) -> None:
         condition = self.form.condition(self.blanks.isChecked())

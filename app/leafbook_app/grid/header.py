@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from leafbook_app.grid.model import GridModel
@@ -14,7 +14,7 @@ from leafbook_engine.core.wording import visible_text
 _PADDING = 6
 _THUMBNAIL_WIDTH = 30
 _WARNING = "#D98A00"
-_Align = Qt.AlignmentFlag
+_Align, _WRAP = Qt.AlignmentFlag, Qt.TextFlag.TextWordWrap
 
 
 class GridHeader(QHeaderView):
@@ -57,9 +57,8 @@ class GridHeader(QHeaderView):
         painter.setPen(theme.faint if heading.is_dimmed else theme.text)
         if not self._shows_roles:
             side = _Align.AlignRight if column.is_right_aligned else _Align.AlignLeft
-            painter.drawText(
-                inside, side | _Align.AlignVCenter | Qt.TextFlag.TextWordWrap, column.name + arrow
-            )
+            title = _fitted(painter.fontMetrics(), visible_text(column.name), arrow, inside)
+            painter.drawText(inside, side | _Align.AlignVCenter | _WRAP, title)
             return
         room = inside.width() - painter.fontMetrics().horizontalAdvance(arrow)
         name = painter.fontMetrics().elidedText(visible_text(column.name), Qt.TextElideMode.ElideRight, room)
@@ -83,6 +82,15 @@ class GridHeader(QHeaderView):
             )
             tint = theme.faint if heading.is_dimmed else theme.accent
             _paint_bars(painter, area, heading.bars, blend(theme.window, tint, 0.6))
+
+
+def _fitted(metrics: QFontMetrics, name: str, ending: str, area: QRect) -> str:
+    """As much of the name as wraps within the area."""
+    for length in range(2 * area.width(), 0, -metrics.height()):
+        title = metrics.elidedText(name, Qt.TextElideMode.ElideRight, length) + ending
+        if metrics.boundingRect(area, _WRAP, title).height() <= area.height():
+            return title
+    return ending
 
 
 def _paint_bars(painter: QPainter, area: QRectF, bars: Floats, colour: QColor) -> None:

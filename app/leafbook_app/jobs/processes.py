@@ -1,10 +1,11 @@
 """Runs a call in a helper process, for work that would hold the GIL: reading, writing and compiling."""
 
+import io
 import multiprocessing
 import pickle
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Buffer, Callable
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
@@ -161,10 +162,21 @@ def _reply(
         return "error", error
 
 
+class _Frames(io.BytesIO):
+    """Pickle comes back to Python for each frame, where the window's thread can take the GIL from it."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(size)
+
+    def write(self, data: Buffer, /) -> int:
+        return super().write(data)
+
+
 def _send(pipe: Connection, message: object) -> None:
     """Arrays go in chunks beside the pickle, since copying a large one at once would freeze the window."""
     buffers: list[pickle.PickleBuffer] = []
-    head = pickle.dumps(message, protocol=5, buffer_callback=buffers.append)
+    pickle.dump(message, stream := _Frames(), protocol=5, buffer_callback=buffers.append)
+    head = stream.getvalue()
     views = [buffer.raw() for buffer in buffers]
     pipe.send((head, [len(view) for view in views]))
     for view in views:
@@ -179,4 +191,4 @@ def _receive(pipe: Connection) -> Any:
         buffers.append(buffer := bytearray(size))
         for start in range(0, size, _CHUNK):
             pipe.recv_bytes_into(buffer, start)
-    return pickle.loads(head, buffers=buffers)
+    return pickle.load(_Frames(head), buffers=buffers)

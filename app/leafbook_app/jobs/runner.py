@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from time import monotonic, sleep
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakSet, ref
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 from shiboken6 import isValid
@@ -40,11 +40,14 @@ class Job:
     stage: str = ""
 
     def __post_init__(self) -> None:
-        self.progress = Progress(self._note, self.isolator)
+        job = ref(self)  # a cycle would keep all that the job was given until the next full collection
 
-    def _note(self, share: float, stage: str) -> None:
-        """The status bar reads these on a timer, so that a busy job cannot flood the event queue."""
-        self.share, self.stage = share, stage
+        def note(share: float, stage: str) -> None:
+            """The status bar reads these on a timer, so that a busy job cannot flood the event queue."""
+            if (alive := job()) is not None:
+                alive.share, alive.stage = share, stage
+
+        self.progress = Progress(note, self.isolator)
 
 
 class Jobs(QObject):

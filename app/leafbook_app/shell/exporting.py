@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from leafbook_app.jobs.services import Services
 from leafbook_app.results.compare_page import ComparePage
+from leafbook_app.shell.disposal import disposable
 from leafbook_app.shell.export_dialog import Exportable, ExportDialog
 from leafbook_app.shell.pdf_summary import save_summary
 from leafbook_app.tree_view.picture import illustrate
@@ -35,7 +36,7 @@ def export_workbook(window: QWidget, services: Services, subject: ComparePage | 
         what = Exportable(_COMPARISON, comparison.first.study, sheets, skipped)
     else:
         return
-    ExportDialog(window, services, what).open()
+    disposable(ExportDialog(window, services, what)).open()
 
 
 def export_summary(window: QWidget, services: Services, subject: ComparePage | Fitted) -> None:

@@ -18,14 +18,13 @@ MODEL_FILE_MENU = ("sql", "pmml")
 
 
 def model_file_actions(
-    parent: QWidget, services: Services, model: Callable[[], Fitted | None]
+    parent: QWidget, services: Services, model: Callable[[], Fitted], enabled: Callable[[], bool]
 ) -> list[Action]:
     def action(suffix: str, title: str, write: Callable[..., None], help: str) -> Action:
         def run() -> None:
-            if (fitted := model()) is not None:
-                _export(parent.window(), services, fitted, suffix, write)
+            _export(parent.window(), services, model(), suffix, write)
 
-        return Action(suffix, title, run, help=help, enabled=lambda: model() is not None)
+        return Action(suffix, title, run, help=help, enabled=enabled)
 
     return [
         action("sql", "Export as S&QL…", write_sql, "Write a query that predicts inside a database"),

@@ -11,6 +11,7 @@ from leafbook_app.document.operations import Operations
 from leafbook_app.grid.page import SheetPage
 from leafbook_app.results.compare_page import ComparePage
 from leafbook_app.results.page import ModelPage
+from leafbook_app.shell.disposal import empty_once_destroyed
 from leafbook_app.shell.reading_dialog import ReadingDialog, ask_date_order
 from leafbook_app.widgets.basics import literal
 from leafbook_app.widgets.messages import show_error
@@ -31,6 +32,7 @@ class Pages(QTabWidget):
         super().__init__(tabPosition=QTabWidget.TabPosition.South)
         self._operations, self._document = operations, operations.document
         self._pages: dict[int, Page] = {}
+        self.tabBar().setAccessibleName("Open sheets and models")
         self.currentChanged.connect(self._update_current)
 
     @property
@@ -77,6 +79,7 @@ class Pages(QTabWidget):
         page = self._pages.pop(id)
         self._operations.jobs.cancel_all(page)
         self.removeTab(self.indexOf(page))
+        empty_once_destroyed(page)
         page.deleteLater()
 
     def make_pages(self, only: int | None = None) -> None:

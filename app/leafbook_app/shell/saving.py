@@ -85,6 +85,11 @@ class Saving(QObject):
 
     def _write(self, path: Path, then: Then) -> None:
         project = self._document.project
+        if path == self.path:
+            self._on_disk = None  # a Cancel may come too late to stop the file from being replaced
+            self.changed.emit()
+        for job in [each for each in self._jobs.running if each.title == f"Reading {path.name}"]:
+            self._jobs.cancel(job)  # or it would open as saved what the file no longer holds
 
         def work(progress: Progress) -> None:
             with self._turn:

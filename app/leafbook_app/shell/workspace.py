@@ -17,6 +17,7 @@ from leafbook_app.jobs.services import Services
 from leafbook_app.results.compare_page import ComparePage
 from leafbook_app.results.page import ModelPage
 from leafbook_app.scoring.dialog import ScoreDialog
+from leafbook_app.shell.disposal import disposable, empty_once_destroyed
 from leafbook_app.shell.live_fit import LiveFit
 from leafbook_app.shell.menus import MODEL_POP_UP, make_toolbar
 from leafbook_app.shell.navigator import Navigator
@@ -51,7 +52,7 @@ class Workspace(QWidget):
         self.document = Document(project, self)
         self.operations = Operations(self.document, services)
         self.saving = Saving(self, self.document, services.jobs, path, recovered)
-        self.bar = ProjectBar(self.operations)
+        self.bar = ProjectBar(self.operations, path or (None if recovered else project.source.path))
         self.navigator, self.pages = Navigator(), Pages(self.operations)
         self.pages.make_pages(project.models[-1].id if project.models else None)
         self.commands = Actions(self)
@@ -82,6 +83,7 @@ class Workspace(QWidget):
         for dialog in self.findChildren(SearchDialog):
             dialog.close()
         self.saving.close()
+        empty_once_destroyed(self)
 
     def start_wizard(self, methods: tuple[str, ...] = (), target: str | None = None, page: int = 0) -> None:
         """It opens at a later `page` only if there is a target already."""
@@ -92,7 +94,7 @@ class Workspace(QWidget):
             else sheet.plan.with_target(str(target))
         )
         last = plan.methods if plan.needs_target or target is None else ("tree",)
-        wizard = Wizard(self, self.operations, sheet, replace(plan, methods=methods or last))
+        wizard = disposable(Wizard(self, self.operations, sheet, replace(plan, methods=methods or last)))
         wizard.open()
         for _ in range(page if wizard.draft.plan.is_answered else 0):
             wizard.next()
@@ -104,7 +106,7 @@ class Workspace(QWidget):
                 dialog.activateWindow()
                 return
             dialog.close()
-        SearchDialog(self, self.operations, self.pages.current_sheet).show()
+        disposable(SearchDialog(self, self.operations, self.pages.current_sheet)).show()
 
     def compare(self) -> None:
         """With nothing to compare yet, the wizard opens with a few methods ticked."""
@@ -114,25 +116,21 @@ class Workspace(QWidget):
             self.start_wizard(_COMPARED_AT_FIRST, page=2)
 
     def show_effects(self) -> None:
-        """Of the model in view, or else the newest."""
-        page = self.pages.open((self.pages.current_model or self.document.project.models[-1]).id)
+        page = self.pages.open(self.model_in_hand().id)
         if isinstance(page, ModelPage):
             page.open_tab(EffectsTab)
 
     def score(self) -> None:
         project = self.document.project
-        ScoreDialog(
-            self.window(), self.services, project, self.pages.current_model or project.models[-1]
-        ).open()
+        disposable(ScoreDialog(self.window(), self.services, project, self.model_in_hand())).open()
 
     def report(self, write: Callable[[QWidget, Services, ComparePage | Fitted], None]) -> None:
-        """Of the comparison or model in view, or else the newest model."""
         page = self.pages.current
-        if (subject := page if isinstance(page, ComparePage) else self.model_to_export()) is not None:
-            write(self.window(), self.services, subject)
+        write(self.window(), self.services, page if isinstance(page, ComparePage) else self.model_in_hand())
 
-    def model_to_export(self) -> Fitted | None:
-        return self.pages.current_model or next(reversed(self.document.project.models), None)
+    def model_in_hand(self) -> Fitted:
+        """The one in view, or else the newest."""
+        return self.pages.current_model or self.document.project.models[-1]
 
     def rename_model(self) -> None:
         if (fitted := self.pages.current_model) is None:

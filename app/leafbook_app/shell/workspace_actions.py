@@ -151,7 +151,7 @@ def workspace_actions(workspace: Workspace) -> list[Action]:
             "Write the model's report to a new workbook",
             has_models,
         ),
-        *model_file_actions(workspace, workspace.services, workspace.model_to_export),
+        *model_file_actions(workspace, workspace.services, workspace.model_in_hand, has_models),
         Action(
             "pdf",
             "PDF su&mmary",

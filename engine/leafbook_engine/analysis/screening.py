@@ -53,12 +53,10 @@ def _sample(rows: Ints, outcomes: Floats, are_classes: bool) -> Ints:
     """Equally many of each class, as far as they go, so that a rare one is not lost."""
     if len(rows) <= _MOST_ROWS:
         return rows
-    rows = np.random.default_rng(0).permutation(rows)
-    if not are_classes:
-        return rows[:_MOST_ROWS]
-    classes = outcomes[rows]
-    present = np.unique(classes)
-    return np.concatenate([rows[classes == each][: _MOST_ROWS // len(present)] for each in present])
+    random, classes = np.random.default_rng(0), outcomes[rows]
+    groups = [rows[classes == each] for each in np.unique(classes)] if are_classes else [rows]
+    most = _MOST_ROWS // len(groups)
+    return np.concatenate([random.choice(each, min(most, len(each)), replace=False) for each in groups])
 
 
 def _leaks(x: Floats, has_levels: bool, outcomes: Floats, target: Target) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -21,6 +22,9 @@ from leafbook_engine.data.target import OUTLIER_SCORE, Target, learn_target
 from leafbook_engine.evaluation.metrics import ratio
 from leafbook_engine.model.base import Model
 from leafbook_engine.model.problem import Problem
+
+# Encoded rows are as large as the table, so the models of one study share them.
+_problems_in_use: WeakValueDictionary[object, Problem] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +80,12 @@ class Study:
     def problem(self, progress: Progress | None = None) -> Problem:
         if self.lack_of_predictors:
             raise InputError(self.lack_of_predictors)
+        key = self.table, self.settings, self.target, tuple(self.predictors), self.partition.parts.tobytes()
+        if (problem := _problems_in_use.get(key)) is None:
+            _problems_in_use[key] = problem = self._encoded(progress)
+        return problem
+
+    def _encoded(self, progress: Progress | None) -> Problem:
         frame, target, shares = self.table.frame, self.target, self.partition.natural_shares
         training = frame.iloc[self.partition.rows(Part.TRAINING)]
         positive = None

@@ -34,6 +34,9 @@ class Changes:
     def of(self, name: str) -> ColumnChanges:
         return self.columns.get(name, ColumnChanges())
 
+    def columns_unlike(self, other: Changes) -> list[str]:
+        return [name for name in {**self.columns, **other.columns} if self.of(name) != other.of(name)]
+
     def with_type(self, names: Iterable[str], column_type: ColumnType) -> Self:
         return self._with({name: replace(self.of(name), type=column_type) for name in names})
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -170,8 +171,8 @@ def _fill_from_serials(draft: Draft, moments: Floats) -> list[Doubt]:
 
 
 def _mixed_units(draft: Draft, per_text: Floats) -> list[Doubt]:
-    numbers = "\n".join(draft.cells.folded[code] for code in np.flatnonzero(~np.isnan(per_text)).tolist())
-    units = sorted(set(_UNIT.findall(numbers))) if re.search(r"[^-\d.,\n]", numbers) else []
+    numbers = compress(draft.cells.folded, (~np.isnan(per_text)).tolist())
+    units = sorted({unit for text in numbers if text.strip("-0123456789.,") for unit in _UNIT.findall(text)})
     return [Doubt(Concern.MIXED_UNITS, draft.column.name, quoted(units))] if len(units) > 1 else []
 
 

@@ -1,5 +1,6 @@
 """Applying the analyst's changes to a table as it was read."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self, cast
@@ -21,6 +22,8 @@ from leafbook_engine.data.schema import Column, ColumnType, LevelRules
 from leafbook_engine.data.table import Table
 from leafbook_engine.sheets.cells import NO_TEXT, Cells
 from leafbook_engine.sheets.words import fold, means_no_value
+
+_BARE_NUMBER = re.compile(r"(?:-?[0-9]{1,20}(?:\.[0-9]+)?(?:[eE][-+]?[0-9][0-9]?)?)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,7 @@ class Edited:
         original, progress = self.original, progress or Progress()
         frame, types = self.table.frame.copy(deep=False), dict(self.table.types)
         column_notices, is_edited = dict(self.column_notices), dict(self.is_edited)
-        names = [name for name in types if changes.of(name) != self.changes.of(name)]
+        names = [name for name in changes.columns_unlike(self.changes) if name in types]
         for place, name in enumerate(names):
             progress.report(place / len(names))
             wanted, before = changes.of(name), self.changes.of(name)
@@ -61,7 +64,11 @@ class Edited:
         is_edited = {name: flags for name, flags in is_edited.items() if flags.any()}
 
         excluded = original.positions(changes.excluded)
-        rules = {name: changes.of(name).rules for name in types if changes.of(name).rules != LevelRules()}
+        rules = {
+            name: each.rules
+            for name, each in changes.columns.items()
+            if name in types and each.rules != LevelRules()
+        }
         table = replace(original, frame=frame, types=types, rules=rules, excluded=excluded[excluded >= 0])
         is_changed = bool(len(changes.excluded) or rules) or any(
             each.edits or each.type not in (None, ColumnType.CATEGORY) for each in changes.columns.values()
@@ -95,6 +102,8 @@ def check_edits(table: Table, edits: Mapping[str, Edit]) -> None:
 
 
 def _read(table: Table, column: Column, texts: tuple[str, ...]) -> Values:
+    if column.type is ColumnType.NUMBER and all(_BARE_NUMBER.fullmatch(text) for text in texts):
+        return np.fromiter((float(text or "nan") for text in texts), np.float64)  # a pasted column, quickly
     cells = Cells.of_texts(np.array(texts, object))
     conventions = conventions_of(table.source)
     if not any("," in text for text in cells.texts):

@@ -13,6 +13,7 @@ from leafbook_engine.sheets.words import is_error, looks_like_value, means_no_va
 _FEW_VALUES = 10
 _NEAR_UNIQUE = 0.9
 _EXACT_DIGITS = 15
+_SAMPLE = 500
 _PADDED = re.compile(r"0\d+")
 
 
@@ -21,7 +22,7 @@ def infer_type(cells: Cells) -> tuple[ColumnType, Readings | None]:
     number_count = int(np.count_nonzero(~np.isnan(cells.numbers)))
     if all(not text or is_error(text) for text in cells.folded):
         return ColumnType.NUMBER, read_numbers(cells.folded)
-    if number_count or any(map(looks_like_value, cells.folded)):
+    if not _are_plainly_words(cells) and (number_count or any(map(looks_like_value, cells.folded))):
         numbers = read_numbers(cells.folded)
         if _mostly(cells, numbers.valid, number_count, 0):
             if not _are_codes(cells, numbers.valid, number_count):
@@ -34,6 +35,15 @@ def infer_type(cells: Cells) -> tuple[ColumnType, Readings | None]:
     filled = int(cells.filled().sum())
     hardly_repeats = distinct >= max(_FEW_VALUES, _NEAR_UNIQUE * filled)
     return ColumnType.TEXT if hardly_repeats else ColumnType.CATEGORY, None
+
+
+def _are_plainly_words(cells: Cells) -> bool:
+    """Spares reading each of a million IDs as a number and as a date. Half of them is far too many strays."""
+    if len(cells.texts) < max(10 * _SAMPLE, len(cells.codes) / 2):
+        return False
+    sample = cells.folded[:: len(cells.texts) // _SAMPLE]
+    words = [text for text in sample if not means_no_value(text)]
+    return bool((~read_numbers(words).valid & ~read_dates(words).valid).sum() > len(sample) / 2)
 
 
 def _mostly(cells: Cells, valid: Flags, valid_numbers: int, stray_numbers: int) -> bool:

@@ -32,7 +32,7 @@ def all_as_text(cells: Cells) -> Cells:
 def own_labels(cells: Cells, merge_case: bool) -> Labels:
     """Each text's level is the commonest spelling of it."""
     spellings = [tidy(text) for text in cells.texts]
-    keys = cells.folded if merge_case else [narrow(text) for text in spellings]
+    keys = cells.folded if merge_case else [text if text.isascii() else narrow(text) for text in spellings]
     if len(set(keys)) < len(keys):
         tally: Counter[tuple[str, str]] = Counter()
         for key, spelling, count in zip(keys, spellings, cells.counts.tolist(), strict=True):
@@ -73,7 +73,9 @@ def without_words(cells: Cells, labels: Labels, missing_words: tuple[str, ...]) 
 
 
 def categorical(cells: Cells, labels: Labels) -> pd.Categorical:
-    levels = _in_order({label for label in labels if label is not None})
+    levels = _in_order(
+        label for label in dict.fromkeys(labels) if label is not None
+    )  # a set would shuffle them
     code_of: dict[str | None, int] = {level: code for code, level in enumerate(levels)}
     codes = np.array([code_of.get(label, NO_TEXT) for label in labels], np.int32)
     return pd.Categorical.from_codes(cells.spread(codes, NO_TEXT), pd.Index(levels, dtype="str"))

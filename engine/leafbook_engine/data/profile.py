@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pandas as pd
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.chart import BarChart
 from leafbook_engine.core.progress import Progress
+from leafbook_engine.core.threads import default_threads, map_on_threads
 from leafbook_engine.core.wording import brief, cell_text
 from leafbook_engine.data.encoding import as_numbers, date_of, type_of
 from leafbook_engine.data.schema import ColumnType
@@ -19,6 +21,7 @@ _BINS = 24  # at most
 _FEWEST_ID_ROWS = 10
 _NEARLY_ALL = 0.95
 _GLANCE = 2_000  # rows
+_ROWS_WORTH_THREADS = 50_000  # with fewer, the work is mostly Python's, and threads only take turns
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,17 +40,20 @@ def profile(values: pd.Series) -> Profile:
     figures: tuple[tuple[str, str], ...] = ()
     if column_type is ColumnType.CATEGORY or present.empty:
         counts = present.value_counts().head(_LEVELS_SHOWN).loc[lambda counts: counts > 0]
+        distinct = _count_distinct(present)
         labels = tuple(map(cell_text, counts.index.tolist()))
         spread = BarChart("Commonest levels", str(values.name), "Rows", labels, np.array(counts, np.float64))
     else:
-        numbers = as_numbers(present, column_type)
+        numbers = np.sort(as_numbers(present, column_type))
+        distinct = _count_runs(numbers)
         words = day_text if column_type is ColumnType.DATE else brief
         spread = _histogram(str(values.name), numbers, words)
-        found = numbers.min(), np.median(numbers), numbers.mean(), numbers.max()
+        median = numbers[(len(numbers) - 1) // 2 : len(numbers) // 2 + 1].mean()
+        found = numbers[0], median, numbers.mean(), numbers[-1]
         figures = tuple(zip(("Lowest", "Median", "Average", "Highest"), map(words, found), strict=True))
     return Profile(
         len(values) - len(present),
-        _count_distinct(present),
+        distinct,
         tuple(map(cell_text, examples)),
         looks_like_id(values),
         spread,
@@ -56,11 +62,14 @@ def profile(values: pd.Series) -> Profile:
 
 
 def profile_columns(frame: pd.DataFrame, names: Collection[str], progress: Progress) -> dict[str, Profile]:
-    profiles: dict[str, Profile] = {}
-    for name in names:
-        progress.report(len(profiles) / len(names))
-        profiles[name] = profile(frame[name])
-    return profiles
+    columns, done = [frame[name] for name in names], count()
+
+    def work(values: pd.Series) -> Profile:
+        progress.report(next(done) / len(columns))
+        return profile(values)
+
+    threads = default_threads() if len(frame) >= _ROWS_WORTH_THREADS else 1
+    return dict(zip(names, map_on_threads(work, columns, threads), strict=True))
 
 
 def day_text(serial: float) -> str:
@@ -68,13 +77,14 @@ def day_text(serial: float) -> str:
 
 
 def _histogram(name: str, numbers: Floats, words: Callable[[float], str]) -> BarChart:
-    """Bins of a round width, each labelled by its lower end."""
-    is_whole = not (numbers[:_GLANCE] % 1).any()
-    least = max((numbers.max() / _BINS - numbers.min() / _BINS) or 1, is_whole)
+    """Bins of a round width, each labelled by its lower end. The numbers ascend."""
+    is_whole = not (numbers[:: 1 + len(numbers) // _GLANCE] % 1).any()
+    least = max((numbers[-1] / _BINS - numbers[0] / _BINS) or 1, is_whole)
     width = next(each for each in 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10]) if each >= least)
-    bins = np.floor(numbers / width + 1e-9)
-    first = bins.min()
-    counts = np.bincount((bins - first).astype(np.int64)).astype(np.float64)
+    bins = numbers / width + 1e-9
+    first = np.floor(bins[0])
+    starts = np.searchsorted(bins, first + np.arange(int(np.floor(bins[-1]) - first) + 1))
+    counts = np.diff(starts, append=len(bins)).astype(np.float64)
     labels = tuple(words((first + place) * width) for place in range(len(counts)))
     return BarChart("Histogram", name, "Rows", labels, counts, horizontal=False)
 
@@ -83,7 +93,11 @@ def _count_distinct(present: pd.Series) -> int:
     if type_of(present) is ColumnType.CATEGORY:
         return int(present.nunique())
     # Sorting releases the GIL and is several times as fast as hashing.
-    return int(np.count_nonzero(np.diff(np.sort(as_numbers(present, type_of(present))))) + (len(present) > 0))
+    return _count_runs(np.sort(as_numbers(present, type_of(present))))
+
+
+def _count_runs(ordered: Floats) -> int:
+    return int(np.count_nonzero(ordered[1:] != ordered[:-1]) + (len(ordered) > 0))
 
 
 def varies(encoded: Floats) -> bool:

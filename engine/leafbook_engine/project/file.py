@@ -126,7 +126,7 @@ def _manifest(project: Project, tables: list[Table], folder: Path, writer: Write
         StoredFitted(
             name=each.name,
             colour=each.colour,
-            sheet=sheet_places.get(each.sheet_id, 0),  # an undo may have closed its sheet during the fit
+            sheet=sheet_places[each.sheet_id],
             table=tables.index(each.analysis.study.table),
             plan=StoredPlan.of(each.plan),
             analysis=StoredAnalysis.of(each.analysis, writer),

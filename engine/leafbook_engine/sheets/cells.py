@@ -40,7 +40,11 @@ class Cells:
     def of_texts(cls, texts: NDArray[np.object_] | pd.Series[Any]) -> Cells:
         codes, distinct = pd.factorize(texts)
         no_numbers = np.broadcast_to(np.nan, len(codes))
-        return cls(no_numbers, codes.astype(np.int32), [level_text(text) for text in distinct.tolist()])
+        return cls(
+            no_numbers,
+            codes.astype(np.int32),
+            [text if type(text) is str else level_text(text) for text in distinct.tolist()],
+        )
 
     @classmethod
     def joined(cls, parts: Sequence[Cells]) -> Cells:
@@ -54,8 +58,16 @@ class Cells:
 
     def spread(self, per_text: NDArray[Any], default: float) -> NDArray[Any]:
         """From one value per distinct text to one per cell."""
-        spread: NDArray[Any] = np.append(per_text, per_text.dtype.type(default))[self.codes]
+        values, end = np.append(per_text, per_text.dtype.type(default)), self._end_of_texts
+        spread = np.empty(len(self.codes), values.dtype)
+        spread[:end], spread[end:] = values[self.codes[:end]], values[NO_TEXT]
         return spread
+
+    @cached_property
+    def _end_of_texts(self) -> int:
+        """A long column of numbers has texts only at its top, if at all."""
+        has_text = self.codes != NO_TEXT if self.texts else np.zeros(0, bool)
+        return has_text.tobytes().rfind(1) + 1
 
     def take(self, rows: Ints) -> Cells:
         """These rows, which ascend, with only the texts that they use."""
@@ -79,7 +91,7 @@ class Cells:
     @cached_property
     def counts(self) -> Ints:
         """How many cells hold each text."""
-        return np.bincount(self.codes[self.codes != NO_TEXT], minlength=len(self.texts))
+        return np.bincount(self.codes[: self._end_of_texts] - NO_TEXT, minlength=len(self.texts) + 1)[1:]
 
     @cached_property
     def folded(self) -> list[str]:

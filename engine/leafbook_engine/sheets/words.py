@@ -28,6 +28,8 @@ def tidy(text: str) -> str:
     """As it looks on screen: no stray or invisible spaces, and one form of each accent."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("\u200b", "").replace("\ufeff", ""))
+    elif " " not in text and text.isprintable():
+        return text  # as most IDs are, and a million copies would be slow
     return " ".join(text.split())
 
 

@@ -89,3 +89,12 @@ def test_every_control_has_a_name_a_tooltip_and_a_place_in_the_tab_order(analyst
         analyst.wait()
         faults += [f"{screen}: {fault}" for fault in faults_of(analyst, window)]
     assert not faults, "\n".join(faults)
+
+
+def test_enter_alone_goes_through_the_wizard(analyst, loans):
+    analyst.open(loans)
+    wizard = analyst.start_wizard("Loan")
+    for _ in wizard.pageIds():
+        analyst.qtbot.keyClick(wizard.focusWidget(), Qt.Key.Key_Return)
+        analyst.wait()
+    assert len(analyst.project.models) == 1

@@ -3,7 +3,8 @@
 import csv
 import shutil
 
-from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from leafbook_app.scoring.dialog import ScoreDialog
 from leafbook_app.shell.recent import recent_files
@@ -112,9 +113,10 @@ def test_new_rows_are_matched_scored_and_saved(analyst, tmp_path):
     assert not dialog.save.isEnabled()
     dialog.matching.setCurrentCell(0, 1)
     analyst.qtbot.keyClick(dialog.matching, " ")
-    menu = analyst.dialog(QMenu)
-    next(each for each in menu.actions() if each.text() == "Salary").trigger()
-    menu.close()
+    choices = dialog.matching.chooser.view()
+    assert choices.isVisible()
+    analyst.qtbot.keyClicks(choices, "Sal")
+    analyst.qtbot.keyClick(choices, Qt.Key.Key_Return)
     analyst.press("Treat them as missing", dialog)
     assert "Age is treated as missing" in dialog.notices.toPlainText()
     analyst.click(dialog.save)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import batched
 
 from PySide6.QtCore import QPoint, QRectF, Signal
 from PySide6.QtGui import QPainter
@@ -106,10 +107,11 @@ class Overview(QWidget):
         self._jobs.later(self._draw_next, self, "panel")
 
     def _level_axes(self) -> None:
-        """The charts keep one height, or their shared scale would not look shared."""
+        """Charts side by side keep one height, or their shared scale would not look shared."""
         views = self.views[: len(self.plots)]
-        for view in views:
-            view.plot.getAxis("bottom").setHeight(max(each.wanted_axis_height for each in views))
+        for line in batched(views, self._across, strict=False):
+            for view in line:
+                view.plot.getAxis("bottom").setHeight(max(each.wanted_axis_height for each in line))
 
     def picture(self) -> Picture:
         def paint(painter: QPainter) -> None:

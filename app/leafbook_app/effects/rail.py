@@ -97,7 +97,12 @@ class Rail(QFrame):
     def show_predictors(self, importance: dict[str, float]) -> None:
         """Most important first."""
         self._predictors = [
-            _Entry((name,), share, percent(share, 0), f"{name}\n{percent(share)} of the model's importance")
+            _Entry(
+                (name,),
+                share,
+                "<1%" if 0 < share < 0.005 else percent(share, 0),
+                f"{name}\n{percent(share)} of the model's importance",
+            )
             for name, share in importance.items()
         ]
         self._pairs, self.shows_pairs = None, False

@@ -1,10 +1,12 @@
 """The Rules tab: a sortable row for each leaf."""
 
+from functools import partial
+
 from leafbook_app.document.operations import Operations
 from leafbook_app.grid.view import GridView
 from leafbook_app.results.tab import ResultTab
 from leafbook_app.widgets.basics import ElidedLabel, button, column, frame, readable, row, unbroken
-from leafbook_engine.core.number_style import in_style
+from leafbook_engine.core.number_style import figure, in_style
 from leafbook_engine.core.wording import counted
 from leafbook_engine.data.partition import Part
 from leafbook_engine.project.records import Fitted
@@ -75,6 +77,7 @@ class RulesTab(ResultTab):
         rules = self.view.grid.columns[_RULE_COLUMN]
         words = dict(zip(rules.values, short, strict=True))
         rules.words = lambda exact: unbroken(readable(words[exact]))
+        self.view.grid.columns[-1].words = partial(figure, spec=",.2f")  # the lift
         self.view.fit_columns(_WIDEST_FIGURES)
         self.view.wrap_column(_RULE_COLUMN)
         self.view.setCurrentIndex(self.view.grid.index(0, 0))

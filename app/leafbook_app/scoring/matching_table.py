@@ -1,18 +1,16 @@
 """Which column of the new rows stands for each predictor."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
     QHeaderView,
-    QMenu,
     QTableWidget,
     QTableWidgetItem,
 )
 
-from leafbook_app.widgets.basics import literal, tip
+from leafbook_app.widgets.basics import combo, set_choices, tip
 from leafbook_app.widgets.tables import cell_alignment, set_up_table
 from leafbook_app.widgets.theme import colours, icon
 from leafbook_engine.analysis.new_rows import Matching
@@ -38,6 +36,10 @@ class MatchingTable(QTableWidget):
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.clicked.connect(self._offer_columns)
+        self.chooser = combo("Column")  # only its list is ever seen
+        self.chooser.setParent(self.viewport())
+        self.chooser.hide()
+        self.chooser.activated.connect(self._choose)
         self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
 
     def show_predictors(self, predictors: Sequence[str], columns: Sequence[str], matching: Matching) -> None:
@@ -68,19 +70,15 @@ class MatchingTable(QTableWidget):
     def _offer_columns(self, index: QModelIndex) -> None:
         if not (self.columns and index.isValid()):
             return
-        predictor, menu = self.predictors[index.row()], QMenu(self)
-        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-        menu.aboutToHide.connect(menu.deleteLater)
+        self.setCurrentIndex(index)
         free_first = sorted(self.columns, key=set(self.matching.values()).__contains__)
-        for name in (None, *free_first):
-            action = menu.addAction(literal(name or MISSING), partial(self.chosen.emit, predictor, name))
-            action.setCheckable(True)
-            if self.matching.get(predictor, False) == name:
-                action.setChecked(True)
-                menu.setActiveAction(action)
-        cell = self.visualRect(index.siblingAtColumn(1))
-        menu.setMinimumWidth(cell.width())
-        menu.popup(self.viewport().mapToGlobal(cell.bottomLeft()))
+        choices = {None: MISSING} | {name: name for name in free_first}
+        set_choices(self.chooser, choices, self.matching.get(self.predictors[index.row()], False))
+        self.chooser.setGeometry(self.visualRect(index.siblingAtColumn(1)))
+        self.chooser.showPopup()
+
+    def _choose(self) -> None:
+        self.chosen.emit(self.predictors[self.currentRow()], self.chooser.currentData())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_F2, Qt.Key.Key_F4):

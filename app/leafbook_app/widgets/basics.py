@@ -3,10 +3,10 @@
 import html
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListView,
     QPushButton,
     QScrollArea,
     QStyle,
@@ -125,8 +126,17 @@ class ElidedLabel(_Label):
             painter.drawText(self.rect(), self.alignment(), shown)
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, and not a dialog's default one."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: str, action: Callable[[], object], look: str = "", help: str = "") -> QPushButton:
-    made = explained(QPushButton(text, autoDefault=False), help)
+    made = explained(_Button(text, autoDefault=False), help)
     made.clicked.connect(lambda: action())
     if look == "link":
         made.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -158,7 +168,9 @@ class ComboBox(QComboBox):
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, _WIDEST_LIST))
+        choices = cast(QListView, self.view())
+        choices.setSpacing(2)
+        choices.setMinimumWidth(min(choices.sizeHintForColumn(0) + 30, _WIDEST_LIST))
         super().showPopup()
 
 

@@ -40,7 +40,7 @@ def _as_read(widgets: list[QWidget]) -> list[QWidget]:
     for start, size in ((QWidget.y, QWidget.height), (QWidget.x, QWidget.width)):
         if len(groups := _apart(widgets, start, size)) > 1:
             return [each for group in groups for each in _as_read(group)]
-    return widgets
+    return sorted(widgets, key=QWidget.y)
 
 
 def _apart(

@@ -36,9 +36,13 @@ class Wizard(QWizard):
     def _show_page(self, place: int) -> None:
         if place >= 0:
             self._pages[place].show_draft()
-            # Qt picks the first field before the page has made its late ones.
-            if first := next(tab_stops(self._pages[place]), None):
-                first.setFocus()
+            self.draft.operations.jobs.later(self._focus_first, self.draft, "focus")
+
+    def _focus_first(self) -> None:
+        """Qt chooses before the page has its fields, and may choose Back, which Enter would press."""
+        finish, page = self.button(QWizard.WizardButton.FinishButton), self.currentPage()
+        is_ready = page is self.output and finish.isEnabled()
+        (finish if is_ready else next(tab_stops(page), finish)).setFocus()
 
     def focusNextPrevChild(self, next: bool) -> bool:
         return move_focus(self, next) or super().focusNextPrevChild(next)

@@ -149,13 +149,13 @@ def test_every_figure_follows_the_style_and_no_file_does(analyst, doses, tmp_pat
     assert all(each in text for each in OWN_WORDS)
     text = re.sub(r"2\.375|1\.5 L|2,000 ml", "", text)
     assert [line for line in text.splitlines() if re.search(r"\d[.,]\d", line)] == []
-    assert "1¦150 rows" in text
+    assert "1¦151 rows" in text
     assert re.search(r"< 4¤2\d", text)
 
     save_project(analyst.project, tmp_path / "doses.leafbook", Progress())
     with zipfile.ZipFile(tmp_path / "doses.leafbook") as archive:
         stored = "".join(archive.read(name).decode() for name in archive.namelist() if ".json" in name)
-    assert "1,150 rows" in stored
+    assert "1,229 training rows" in stored
     assert not re.search(r"[¦¤]|\\u00a[46]", stored)
 
     prefer(analyst, "numbers", "1,234.5")

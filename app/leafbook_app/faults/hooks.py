@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
@@ -19,10 +20,14 @@ class Hooks(QObject):
         super().__init__(parent)
         self._tell = tell
         self._caught.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
-        sys.excepthook = lambda kind, error, trace: self._caught.emit(error)
+        sys.excepthook = lambda kind, error, trace: self._catch(error)
         threading.excepthook = lambda ended: self._caught.emit(ended.exc_value)
         # These come from tidying up, and spoil nothing that the user asked for.
         sys.unraisablehook = lambda lost: lost.exc_value and record(lost.exc_value)
+
+    def _catch(self, error: BaseException) -> None:
+        traceback.clear_frames(error.__traceback__)  # a painter that outlives its event can crash Qt
+        self._caught.emit(error)
 
     @Slot(object)
     def _pass_on(self, error: BaseException) -> None:

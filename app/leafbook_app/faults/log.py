@@ -3,8 +3,10 @@
 import faulthandler
 import logging
 import platform
+import sys
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import version
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -31,12 +33,15 @@ def log_folder() -> Path:
     return user_log_path("Leafbook", appauthor=False)
 
 
+@cache
 def versions() -> str:
     return f"Leafbook {version('leafbook')}, Python {platform.python_version()}, {platform.platform()}"
 
 
 def start_log(folder: Path) -> None:
     """A folder that cannot be written to must not keep the window from opening."""
+    if sys.stderr is not None and sys.stderr.isatty():  # for a programmer: in full, and kept nowhere
+        _logger.addHandler(logging.StreamHandler())
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(folder / ERRORS, "a", MOST_BYTES, 1, "utf-8", delay=True)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from leafbook_app.faults.hooks import Hooks
-from leafbook_app.faults.log import log_folder, start_log
+from leafbook_app.faults.log import log_folder, record, start_log
 from leafbook_app.preferences.values import Preferences
 from leafbook_app.shell.window import MainWindow
 from leafbook_app.widgets.theme import dress
@@ -34,7 +34,11 @@ def launch(file: Path | None) -> int:
     app.setOrganizationName("Leafbook")
     app.setApplicationName("Leafbook")
     app.setDesktopFileName("leafbook")
-    window = start_window(app)
+    try:
+        window = start_window(app)
+    except Exception as error:
+        record(error)  # an installed app has no console to say it on
+        raise
     Hooks(window, window.show_failure)
     app.file_given.connect(window.open_file)
     window.closed.connect(app.exit)

@@ -101,7 +101,7 @@ def apply_theme(app: QApplication, name: str) -> None:
     app.setPalette(palette)
     palette.setColor(_Role.Highlight, QColor(theme.selection))  # on the accent, a menu's icons would vanish
     palette.setColor(_Role.HighlightedText, QColor(theme.text))
-    app.setPalette(palette, "QMenu")
+    app.setPalette(palette, "QMenu")  # type: ignore[arg-type]
     style = Template((FOLDER / "themes" / "leafbook.qss").read_text("utf-8"))
     app.setStyleSheet(style.substitute(asdict(theme), icons=(FOLDER / "icons").as_posix()))
 

@@ -98,6 +98,25 @@ def test_rules_sort_and_lead_to_their_leaf(analyst, viewer):
     assert viewer.panel.title.text() == f"Leaf {grid.index(0, 0).data()}"
 
 
+def test_rules_are_short_on_screen_and_exact_when_copied(analyst, tmp_path):
+    x = np.random.default_rng(1).random(200)
+    pd.DataFrame({"x": x, "y": np.where(x > 0.5, "High", "Low")}).to_csv(tmp_path / "x.csv", index=False)
+    analyst.open(tmp_path / "x.csv")
+    page = analyst.fit("y")
+    cut, viewer = float(page.fitted.analysis.model.tree.cut[0]), page.open_tab(TreeTab).viewer
+    viewer.canvas.select(1)
+    assert viewer.panel.rule.text() == f"IF x < {cut:.4g}"
+    analyst.press("Copy rule")
+    assert QApplication.clipboard().text().startswith(f"IF x < {cut!r}\n")
+    view = page.open_tab(RulesTab).view
+    analyst.wait()
+    assert view.grid.index(0, 1).data().split() == ["x", "<", f"{cut:.4g}"]
+    view.selectRow(0)
+    view.copy()
+    analyst.wait()
+    assert f"x < {cut!r}\t" in QApplication.clipboard().text()
+
+
 def test_pictures_and_numbers_leave_the_window(analyst, viewer, tmp_path):
     for picture in (viewer.canvas.picture(), viewer.pruning.picture()):
         for suffix in ("png", "svg", "pdf"):

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFontMetrics
+from PySide6.QtGui import QColor, QFontMetrics, QPen
 from PySide6.QtWidgets import QApplication
 
 from leafbook_app.charts.axes import Axis
+from leafbook_app.charts.curve_item import CurveItem
 from leafbook_app.charts.legend import Entry, Shape
 from leafbook_app.widgets.theme import colours
 from leafbook_engine.core.arrays import Floats
@@ -65,12 +66,11 @@ def _lines(plot: pg.PlotItem, chart: LineChart) -> Drawn:
     for line in chart.lines:
         x = _across(chart, line.x)
         if line.style != "points":
-            pen = (
-                pg.mkPen(line.colour, width=1, dash=(5, 4))
-                if line.style == "dashed"
-                else pg.mkPen(line.colour, width=2)
-            )
-            plot.addItem(pg.PlotCurveItem(x, line.y, pen=pen, antialias=True, connect="finite"))
+            pen = QPen(QColor(line.colour), 2, j=Qt.PenJoinStyle.RoundJoin)
+            if line.style == "dashed":
+                pen.setWidth(1)
+                pen.setDashPattern([4, 5])
+            plot.addItem(CurveItem(x, line.y, pen))
         if line.style in ("points", "dotted") or len(x) == 1:
             brush = faded(line.colour, 0.45 if line.style == "points" else 1)
             plot.addItem(

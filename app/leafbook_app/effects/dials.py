@@ -30,7 +30,7 @@ from leafbook_engine.effects.grids import Grid, value_text
 from leafbook_engine.effects.typed import typed_value
 
 _INSET, _LABEL_HEIGHT, _LEAST_LABEL_WIDTH = 8, 16, 28
-_NAME_WIDTH = 160
+_NAME_WIDTH = 190
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_PageUp: 10, Qt.Key.Key_PageDown: -10}
 
 
@@ -152,6 +152,7 @@ class Dial(QWidget):
         super().__init__()
         self._predictor, self.slider = predictor, CurveSlider()
         self._name = ElidedLabel(predictor.name)
+        self._name.elision = Qt.TextElideMode.ElideMiddle  # long names tend to differ at their ends
         self.editor: QComboBox | QLineEdit
         if predictor.has_levels:
             self.editor = levels = _LevelBox()

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter
 
+from leafbook_app.charts.curve_item import InView
 from leafbook_app.charts.drawing import faded
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.theme import blend, colours, scheme
-from leafbook_engine.core.arrays import Floats, Ints
+from leafbook_engine.core.arrays import Ints
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.effects.charts import CurveChart, Fan
 from leafbook_engine.effects.fan_picture import fan_picture
@@ -21,18 +22,7 @@ _MOST_CURVES_AFRESH = 500
 _RUG_HEIGHT = 9
 
 
-class _InView(pg.GraphicsObject):  # type: ignore[misc]
-    """Covers whatever is in view."""
-
-    def boundingRect(self) -> QRectF:
-        box = self.getViewBox()
-        return box.viewRect() if isinstance(box, pg.ViewBox) else QRectF()
-
-    def viewRangeChanged(self) -> None:
-        self.prepareGeometryChange()
-
-
-class FanItem(_InView):
+class FanItem(InView):
     """A job paints the curves. While the view moves, the last picture is stretched to fit."""
 
     def __init__(self, jobs: Jobs) -> None:
@@ -129,21 +119,7 @@ def _draw_vectors(painter: QPainter, fan: Fan) -> None:
     painter.restore()
 
 
-class CurveItem(_InView):
-    """A line whose width is in points. pyqtgraph's is in pixels, and so thins on a sharp screen."""
-
-    def __init__(self, x: Floats, y: Floats, pen: QPen) -> None:
-        super().__init__()
-        self._path, self._pen = pg.arrayToQPath(x, y), pen
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        to_scene = self.sceneTransform()
-        painter.setWorldTransform(pg.functions.invertQTransform(to_scene), combine=True)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.strokePath(to_scene.map(self._path), self._pen)
-
-
-class RugItem(_InView):
+class RugItem(InView):
     """Along the foot of the plot: a tick for each of some rows, or bars where values repeat."""
 
     def __init__(self, chart: CurveChart, colour: str) -> None:

@@ -88,7 +88,7 @@ class Overview(QWidget):
             view, name = EffectView(self._jobs, is_small=True), ElidedLabel(look="heading")
             view.clicked.connect(lambda: self.enlarged.emit(self.plots[place].request.predictors[0]))
             view.axis_fitted.connect(self._level_axes)
-            self._tail_notes.append(note := label("far values omitted", "muted"))
+            self._tail_notes.append(note := label("tail omitted", "muted"))
             card = frame(
                 column(
                     row((name, 1), note, margins=(0, 0, 7, 0)), (view, 1), margins=(10, 7, 3, 4), spacing=0

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QGraphicsView
 
 from leafbook_app.charts.copying import copy_numbers_of
+from leafbook_app.charts.curve_item import CurveItem
 from leafbook_app.charts.drawing import Drawn, faded
 from leafbook_app.charts.legend import Entry
 from leafbook_app.charts.view import ChartView
@@ -20,7 +21,7 @@ from leafbook_app.effects.colour_scale import (
     paint_colour_bar,
     surface_read_out,
 )
-from leafbook_app.effects.items import ChoosingBox, CurveItem, FanItem, RugItem
+from leafbook_app.effects.items import ChoosingBox, FanItem, RugItem
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.numbers import shown
 from leafbook_app.widgets.theme import colours

@@ -85,7 +85,7 @@ class SteeringPanel(QFrame):
             return
         self._subject = problem, model, node
         kind = "Leaf" if model.tree.left[node] == LEAF else "Node"
-        self.title.setText(f"{kind} {node + 1}, {counted(int(model.full.rows[node]), 'training row')}")
+        self.title.setText(f"{kind} {node + 1} has {counted(int(model.full.rows[node]), 'training row')}")
         self.last.setVisible(bool(model.steering))
         if model.steering:
             self.last.setText(f"Last change: {cost_text(model.steering[-1])}")

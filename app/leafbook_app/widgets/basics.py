@@ -43,7 +43,7 @@ Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 def readable(text: str) -> str:
     """For the screen alone. Left unfenced, an Arabic name would turn "x < 5 AND y" round with it."""
     text = visible_text(text)
-    return text if text.isascii() else _RIGHT_TO_LEFT_NAME.sub("\u200e\u2067\\g<0>\u2069", text)
+    return text if text.isascii() else _RIGHT_TO_LEFT_NAME.sub("\u200e\u2067\\g<0>\u2069\u200e", text)
 
 
 def unbroken(rule: str) -> str:

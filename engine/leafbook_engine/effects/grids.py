@@ -124,7 +124,7 @@ def default_grid(predictor: Predictor, values: Floats, steps: int = STEPS) -> Gr
 def _in_long_tail(predictor: Predictor, values: Floats) -> Flags:
     """The few far values, if any, that would squeeze all the others into less than half of an axis."""
     known, nowhere = values[~np.isnan(values)], np.zeros(len(values), np.bool_)
-    if predictor.has_levels or len(known) <= _FEW_VALUES:
+    if predictor.has_levels or len(pd.unique(known)) <= _FEW_VALUES:
         return nowhere
     least, low, lower, upper, high, most = np.quantile(known, [0, 0.05, 0.25, 0.75, 0.95, 1])
     fence = 3 * (upper - lower)  # Tukey's, for values that are far out

@@ -62,3 +62,10 @@ def test_a_fit_is_dropped_if_undo_closes_its_sheet(analyst, loans, tmp_path):
     analyst.wait()
     assert not analyst.project.models
     assert "Undo closed New" in analyst.workspace.bar.text.text()
+
+
+def test_work_that_is_asked_for_as_the_window_closes_is_not_started(analyst, loans):
+    analyst.open(loans)
+    analyst.window.close()
+    analyst.workspace.bar.check_source()
+    assert not analyst.window.services.jobs.running

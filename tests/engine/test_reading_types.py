@@ -2,7 +2,6 @@
 
 import csv
 import datetime as dt
-from datetime import date, timedelta
 
 import numpy as np
 import openpyxl
@@ -15,6 +14,7 @@ from leafbook_engine.core.notices import Remedy
 from leafbook_engine.data.changes import Changes
 from leafbook_engine.data.editing import Edited
 from leafbook_engine.data.schema import Column, ColumnType
+from leafbook_engine.data.spelling import read_numbers
 
 
 @pytest.fixture
@@ -218,9 +218,16 @@ def test_retyping_reports_what_it_loses(read):
     [
         (lambda n: f"C{n}" if n else "7", "text"),
         (lambda n: f"${n}" if n % 20 else f"ask {n}", "number"),
-        (lambda n: f"{date(2000, 1, 1) + timedelta(n):%d %b %Y}", "date"),
+        (lambda n: f"{dt.date(2000, 1, 1) + dt.timedelta(n):%d %b %Y}", "date"),
     ],
 )
 def test_thousands_of_distinct_texts_are_typed_as_a_few_would_be(tmp_path, spell, expected):
     (path := tmp_path / "many.csv").write_text("a,b\n" + "".join(f"{spell(n)},1\n" for n in range(6_000)))
     assert read_table(path).types["a"] == expected
+
+
+def test_bare_numbers_read_in_bulk_as_they_do_among_other_texts():
+    texts = ["7", "-0.5", "007", "1.234", "0.234", "1234.567", "-12.345", "1.2345", "01.234"]
+    in_bulk, singly = read_numbers(texts), read_numbers([*texts, "$1"])
+    np.testing.assert_array_equal([in_bulk.usual, in_bulk.other], [singly.usual[:-1], singly.other[:-1]])
+    assert in_bulk.other[3] == 1234

@@ -16,6 +16,11 @@ _REMEMBERED = 40
 _LONG_JOB_SECONDS = 4  # after which the monkey loses patience and cancels it
 
 
+def hide_dialogs():
+    while (dialog := QApplication.activePopupWidget() or QApplication.activeModalWidget()) is not None:
+        dialog.hide()
+
+
 class Monkey:
     """The seed fixes its choices. When jobs end is up to the machine, so two runs may part ways."""
 
@@ -62,14 +67,14 @@ class Monkey:
             checks.at_rest(self.window.workspace, self.interrupted, self.files.folder)
 
     def _move(self):
+        if not self.window.isVisible():
+            self._start_again()
         move = moves.pick(self)
         self.last_moves.append(move.__name__)
         self.counts[move.__name__] += 1
         move(self)
         self._breathe(self.random.choice([0, 0, 0, 1, 20]))
-        if not self.window.isVisible():
-            self._start_again()
-        elif self.window.workspace is None or self.random.random() < 0.1:
+        if self.window.workspace is None or self.random.random() < 0.1:
             self.last_moves.append("(waits)")
             self.settle()
         else:
@@ -85,6 +90,7 @@ class Monkey:
             raise fault
 
     def _start_again(self):
+        hide_dialogs()  # which would have ended with the program
         checks.nothing_left_running()
         self.analyst.window = MainWindow()
         self.window.showNormal()

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets import files
 from leafbook_engine.core.errors import Cancelled, InputError
-from tests.monkey.monkey import Monkey
+from tests.monkey.monkey import Monkey, hide_dialogs
 
 MOVES = int(os.environ.get("MONKEY_MOVES", "150"))
 SEEDS = [int(each) for each in os.environ.get("MONKEY_SEEDS", "1").split(",")]
@@ -71,7 +71,8 @@ def faults(monkeypatch, seed):
             except InputError, Cancelled:
                 raise
             except Exception as error:
-                found.append(error)
+                if not progress.cancelled:
+                    found.append(error)
                 raise
 
         return start(jobs, watched, *arguments, **named)
@@ -90,8 +91,7 @@ def test_random_moves_break_nothing(faults, analyst, tmp_path, monkeypatch, seed
     try:
         monkey.run(MOVES)
     finally:
-        while (dialog := QApplication.activePopupWidget() or QApplication.activeModalWidget()) is not None:
-            dialog.hide()
+        hide_dialogs()
         analyst.window.shut_down()
         QApplication.clipboard().clear()
         print(f"\nSeed {seed}, {monkey.counts.total():,} moves: {dict(monkey.counts.most_common())}")

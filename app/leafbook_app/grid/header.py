@@ -1,4 +1,4 @@
-"""The frozen header: each column's letter, name, role and a thumbnail of its values."""
+"""The frozen headers: each column's letter, name, role and a thumbnail of its values; each row's number."""
 
 from collections.abc import Collection
 
@@ -15,6 +15,7 @@ _PADDING = 6
 _THUMBNAIL_WIDTH = 30
 _WARNING = "#D98A00"
 _Align, _WRAP = Qt.AlignmentFlag, Qt.TextFlag.TextWordWrap
+_NUMBER_SIDE = _Align.AlignRight | _Align.AlignVCenter
 
 
 class GridHeader(QHeaderView):
@@ -82,6 +83,31 @@ class GridHeader(QHeaderView):
             )
             tint = theme.faint if heading.is_dimmed else theme.accent
             _paint_bars(painter, area, heading.bars, blend(theme.window, tint, 0.6))
+
+
+class RowHeader(QHeaderView):
+    """Likewise spares Qt's check of whether a row is selected, which visits every column."""
+
+    def __init__(self, model: GridModel) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self._model = model
+        self.setSectionsClickable(True)
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    def sizeHint(self) -> QSize:
+        numbers = self._model.row_numbers
+        widest = str(self._model.rowCount() if numbers is None else numbers[-1])
+        return QSize(self.fontMetrics().horizontalAdvance(widest.zfill(2)) + 3 * _PADDING, 0)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        theme = colours()
+        painter.fillRect(rect, QColor(theme.window))
+        painter.setPen(theme.line)
+        painter.drawPolyline([rect.topRight(), rect.bottomRight(), rect.bottomLeft()])
+        painter.setPen(theme.muted)
+        painter.drawText(
+            rect.adjusted(0, 0, -_PADDING, -1), _NUMBER_SIDE, str(self._model.row_number(section))
+        )
 
 
 def _fitted(metrics: QFontMetrics, name: str, ending: str, area: QRect) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
 
-from leafbook_app.grid.header import GridHeader
+from leafbook_app.grid.header import GridHeader, RowHeader
 from leafbook_app.grid.model import GridModel, Index
 from leafbook_app.grid.painting import Block, paint_cells
 from leafbook_app.jobs.runner import Jobs
@@ -23,6 +23,7 @@ _Flag = QItemSelectionModel.SelectionFlag
 _WIDEST_COLUMN = 240
 _NARROWEST_WRAPPED = 360
 _ROWS_MEASURED = 30
+_MANY_COLUMNS = 100
 
 
 class GridView(QTableView):
@@ -43,6 +44,7 @@ class GridView(QTableView):
         self.header = GridHeader(self.grid, is_sheet)
         self._unsorted: Ints = self.grid.order
         self.setHorizontalHeader(self.header)
+        self.setVerticalHeader(rows := RowHeader(self.grid))
         self._wrapped: int | None = None
         self.setModel(self.grid)
         self.grid.modelReset.connect(self._fit_wrapped_text)
@@ -52,11 +54,7 @@ class GridView(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         modes = QAbstractItemView.SelectionMode
         self.setSelectionMode(modes.ExtendedSelection if is_sheet else modes.ContiguousSelection)
-        rows = self.verticalHeader()
-        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 6)
-        rows.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        rows.setHighlightSections(False)
         rows.setVisible(is_sheet)
         self.header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.header.customContextMenuRequested.connect(
@@ -77,7 +75,8 @@ class GridView(QTableView):
         self._jobs.cancel_all(self, "sort")
         measure = self.fontMetrics().horizontalAdvance
         count = len(self.grid.order)
-        rows = np.unique(np.linspace(0, count - 1, min(count, _ROWS_MEASURED), dtype=np.int64)).tolist()
+        measured = _ROWS_MEASURED if len(self.grid.columns) < _MANY_COLUMNS else _ROWS_MEASURED // 6
+        rows = np.unique(np.linspace(0, count - 1, min(count, measured), dtype=np.int64)).tolist()
         for place, column in enumerate(self.grid.columns):
             longest = max(map(column.text, rows), key=len, default="")
             self.setColumnWidth(

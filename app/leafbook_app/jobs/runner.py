@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from time import monotonic, sleep
 from typing import Any
 from weakref import WeakSet, ref
 
-from PySide6.QtCore import QObject, Qt, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from shiboken6 import isValid
 
 from leafbook_engine.core.errors import Cancelled
@@ -59,8 +60,13 @@ class Jobs(QObject):
         super().__init__(parent)
         self._isolator = isolator
         self._threads = ThreadPoolExecutor(_THREADS, "leafbook-job", _give_way_to_the_window)
-        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._ended.connect(self._queue, Qt.ConnectionType.QueuedConnection)
+        # One result to a turn of the event loop: several at once would add up to a freeze.
+        self._results: deque[tuple[Job, Future[object]]] = deque()
+        self._next_turn = QTimer(self, singleShot=True, interval=0)
+        self._next_turn.timeout.connect(self._deliver_next)
         self._owners: WeakSet[QObject] = WeakSet()
+        self._is_shut_down = False
         self.running: list[Job] = []
 
     def start[Result](
@@ -85,6 +91,8 @@ class Jobs(QObject):
             # Queued, so that nothing hears of it while a page is half destroyed.
             owner.destroyed.connect(self._cancel_orphans, Qt.ConnectionType.QueuedConnection)
         job = Job(title, owner, key, done, failed or self.failed.emit, self._isolator, writes_file)
+        if self._is_shut_down:  # a timer or an event may still arrive as the window closes
+            return job
         self.running.append(job)
         self._threads.submit(work, job.progress).add_done_callback(lambda ended: self._ended.emit(job, ended))
         self.changed.emit()
@@ -114,6 +122,7 @@ class Jobs(QObject):
                 self.cancel(job)
 
     def shut_down(self) -> None:
+        self._is_shut_down = True
         self.cancel_all()
         self._threads.shutdown(cancel_futures=True)
 
@@ -123,7 +132,15 @@ class Jobs(QObject):
             self.cancel(job)
 
     @Slot(object, object)
-    def _deliver(self, job: Job, ended: Future[object]) -> None:
+    def _queue(self, job: Job, ended: Future[object]) -> None:
+        self._results.append((job, ended))
+        self._next_turn.start()
+
+    @Slot()
+    def _deliver_next(self) -> None:
+        job, ended = self._results.popleft()
+        if self._results:
+            self._next_turn.start()
         if job not in self.running:
             return
         self.running.remove(job)

@@ -132,7 +132,7 @@ def _read_leniently(folded: list[str], dates: bool) -> Readings:
     """Where a number is called for, TRUE counts as 1, as in Excel's arithmetic."""
     if dates:
         return read_dates(folded)
-    return read_numbers([level_text(BOOLEANS.get(text, text)) for text in folded])
+    return read_numbers([level_text(BOOLEANS[text]) if text in BOOLEANS else text for text in folded])
 
 
 def _choose_reading(draft: Draft, readings: Readings, conventions: Conventions) -> tuple[bool, list[Doubt]]:

@@ -18,6 +18,8 @@ from leafbook_engine.sheets.words import CURRENCY, MONTH, WEEKDAY
 DAY = 86_400_000  # dates are read as milliseconds since 1970, which a float holds exactly
 
 _PLAIN_NUMBER = re.compile(r"-?(?:\d+|(?:0|\d{4,})\.\d+|\d+\.(?:\d\d?|\d{4,}))")
+_BARE_NUMBERS = re.compile(r"(?:-?[0-9]{1,300}+(?:\.[0-9]++)?+\t)*+")  # folded text has no tabs of its own
+_BATCH = 500
 _NUMBER = re.compile(
     rf"'?(?P<before>(?:[-+( ]|{CURRENCY})*)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)"
     rf"(?:e(?P<exponent>[-+]?\d{{1,3}}))?(?P<after>(?:[-%) ]|{CURRENCY})*)"
@@ -89,17 +91,26 @@ class Readings:
 
 
 def read_numbers(folded: Sequence[str]) -> Readings:
-    return _read_each(folded, _number)
+    pairs = np.empty((len(folded), 2))
+    for start in range(0, len(folded), _BATCH):
+        texts, batch = folded[start : start + _BATCH], pairs[start : start + _BATCH]
+        unread: Sequence[int] = range(len(texts))
+        if _BARE_NUMBERS.fullmatch("\t".join([*texts, ""])):  # as most are, and then several times as fast
+            batch[:] = np.array(texts, np.float64)[:, None]
+            batch[["." in text for text in texts], 1] = nan
+            unread = [place for place, text in enumerate(texts) if text[-4:-3] == "."]  # perhaps thousands
+        batch[unread] = _pairs([texts[place] for place in unread], _number)
+    return Readings(*pairs.T)
 
 
 def read_dates(folded: Sequence[str]) -> Readings:
-    return _read_each(folded, _date)
+    return Readings(*_pairs(folded, _date).T)
 
 
-def _read_each(folded: Sequence[str], read: Callable[[str], tuple[float, float]]) -> Readings:
+def _pairs(folded: Sequence[str], read: Callable[[str], tuple[float, float]]) -> Floats:
     pairs = np.fromiter(chain.from_iterable(map(read, folded)), np.float64).reshape(-1, 2)
     pairs[np.isinf(pairs)] = nan
-    return Readings(pairs[:, 0], pairs[:, 1])
+    return pairs
 
 
 def _number(text: str) -> tuple[float, float]:

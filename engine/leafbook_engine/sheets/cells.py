@@ -95,6 +95,9 @@ class Cells:
 
     @cached_property
     def folded(self) -> list[str]:
+        together = "".join(self.texts)
+        if together.isascii() and together.isprintable() and " " not in together:  # numbers, dates and IDs
+            return self.texts if together == together.lower() else [text.lower() for text in self.texts]
         return [fold(text) for text in self.texts]
 
     def filled(self) -> Flags:

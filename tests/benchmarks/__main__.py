@@ -20,16 +20,22 @@ TOPICS = [
     "boosting",
     "effects",
     "reading",
-    "export",
+    "scaling",
     "window",
     "accuracy",
+    "export",
+    "commands",
+    "cycles",
     "best",
 ]
+QUICK_TOPICS = TOPICS[: TOPICS.index("export")]  # those that have a target against a peer or the clock
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
-    parser.add_argument("--quick", action="store_true", help="fewer runs, and none of the slowest cases")
+    parser.add_argument(
+        "--quick", action="store_true", help="every target in about two minutes, on fewer trees and rows"
+    )
     parser.add_argument(
         "names",
         nargs="*",
@@ -37,7 +43,9 @@ def main():
         help=f"a topic ({', '.join(TOPICS)}), or TOPIC:CASE,CASE for some of its cases; all by default",
     )
     arguments = parser.parse_args()
-    chosen = [name.partition(":") for name in arguments.names or TOPICS]
+    chosen = [
+        name.partition(":") for name in arguments.names or (QUICK_TOPICS if arguments.quick else TOPICS)
+    ]
     if unknown := [topic for topic, _, _ in chosen if topic not in TOPICS]:
         parser.error(f"there is no topic {unknown[0]!r}")
 
@@ -46,10 +54,25 @@ def main():
     os.environ.pop("OPENBLAS_CORETYPE", None)
     os.environ.pop("OPENBLAS_L2_SIZE", None)
 
-    print(f"{platform.platform()}, {os.cpu_count()} cores, {THREADS} threads")
+    _prepare_engine()
+    print(
+        f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores, {THREADS} threads"
+    )
     for topic, _, cases in chosen:
         plan = Plan(arguments.quick, frozenset(cases.split(",")) - {""})
         import_module(f"tests.benchmarks.{topic}").run(plan)
+
+
+def _prepare_engine():
+    """So that no case is charged with the time or memory of loading the kernels."""
+    from leafbook_engine.analysis.methods import TREE_METHODS
+    from leafbook_engine.analysis.warm_up import EFFECTS, warm_up
+    from leafbook_engine.core.progress import Progress
+    from leafbook_engine.core.threads import prefer_threads
+
+    prefer_threads(THREADS)
+    for name in (*(each.name for each in TREE_METHODS), EFFECTS):
+        warm_up(name, Progress())
 
 
 if __name__ == "__main__":

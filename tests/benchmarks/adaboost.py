@@ -12,18 +12,17 @@ TREES = 20
 
 
 def run(plan):
-    table = SpeedTable(f"AdaBoost, {TREES} trees (RMSE or error rate)", plan)
-    for shape in shapes_in(plan):
-        if shape.rows >= 10**6 or shape.blank_share:
-            continue  # the peer takes minutes, or refuses blanks
+    trees = plan.scaled(TREES)
+    table = SpeedTable(f"AdaBoost, {trees} trees (RMSE or error rate)", plan)
+    for shape in shapes_in(plan, ["regression"] if plan.quick else ["regression", "two-class", "small"]):
         data = shape.make()
         member = DecisionTreeClassifier(max_depth=3) if data.classes else DecisionTreeRegressor(max_depth=8)
         entrants = [
-            learners.leafbook(AdaBoostOptions(trees=TREES, min_leaf=1)),
+            learners.leafbook(AdaBoostOptions(trees=trees, min_leaf=1)),
             learners.scikit_learn(
-                AdaBoostRegressor, AdaBoostClassifier, estimator=member, n_estimators=TREES, random_state=0
+                AdaBoostRegressor, AdaBoostClassifier, estimator=member, n_estimators=trees, random_state=0
             ),
         ]
         # The peer's probabilities all lie near 1/K, so its log loss would be too easy to beat.
         ours, peer = (each.contender(data, data.error_rate if data.classes else None) for each in entrants)
-        table.add(shape.title, ours, [peer], target=10 if shape.is_headline or shape.classes == 2 else 2)
+        table.add(shape.title, ours, [peer], target=10)

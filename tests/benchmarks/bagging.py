@@ -12,23 +12,20 @@ TREES, MIN_LEAF = 20, 5
 
 
 def run(plan):
-    table = SpeedTable(f"Bagging, {TREES} trees, leaves of {MIN_LEAF} rows (RMSE or log loss)", plan)
-    for shape in shapes_in(plan):
-        if shape.rows >= 10**6:
-            continue  # the peer takes minutes
+    trees = plan.scaled(TREES)
+    table = SpeedTable(f"Bagging, {trees} trees, leaves of {MIN_LEAF} rows (RMSE or log loss)", plan)
+    for shape in shapes_in(plan, ["regression"] if plan.quick else ["regression", "two-class", "small"]):
         data = shape.make()
         member = (DecisionTreeClassifier if data.classes else DecisionTreeRegressor)(
             min_samples_leaf=MIN_LEAF
         )
-        ours = learners.leafbook(BaggingOptions(trees=TREES, min_leaf=MIN_LEAF))
+        ours = learners.leafbook(BaggingOptions(trees=trees, min_leaf=MIN_LEAF))
         peer = learners.scikit_learn(
             BaggingRegressor,
             BaggingClassifier,
             estimator=member,
-            n_estimators=TREES,
+            n_estimators=trees,
             n_jobs=THREADS,
             random_state=0,
         )
-        table.add(
-            shape.title, ours.contender(data), [peer.contender(data)], target=10 if shape.is_headline else 2
-        )
+        table.add(shape.title, ours.contender(data), [peer.contender(data)], target=10)

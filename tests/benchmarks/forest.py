@@ -4,18 +4,22 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from leafbook_engine import ForestOptions
 from tests.benchmarks import THREADS, learners
+from tests.benchmarks.real_files import real_files_in
 from tests.benchmarks.shapes import shapes_in
 from tests.benchmarks.timing import SpeedTable
 
-TREES, MIN_LEAF = 50, 5
+TREES, MIN_LEAF, DRAWS = 50, 5, 6
 
 
-def matched_learners(draws, trees=TREES):
-    """Leafbook first, and without smoothing, which the peers do not have."""
+def options(draws, trees):
+    """Without smoothing, which the peers do not have."""
+    return ForestOptions(trees=trees, predictors_per_split=draws, min_leaf=MIN_LEAF, smoothing=0)
+
+
+def matched_learners(draws, trees):
+    """Leafbook first."""
     return [
-        learners.leafbook(
-            ForestOptions(trees=trees, predictors_per_split=draws, min_leaf=MIN_LEAF, smoothing=0)
-        ),
+        learners.leafbook(options(draws, trees)),
         learners.scikit_learn(
             RandomForestRegressor,
             RandomForestClassifier,
@@ -38,12 +42,14 @@ def matched_learners(draws, trees=TREES):
 
 
 def run(plan):
-    title = f"Random forest, {TREES} trees, leaves of {MIN_LEAF} rows (RMSE or log loss)"
+    usual = plan.scaled(TREES)
+    title = f"Random forest, {usual} trees, leaves of {MIN_LEAF} rows (RMSE or log loss)"
     table = SpeedTable(title, plan, error_peer="scikit-learn")
-    for shape in shapes_in(plan):
+    for shape in (*shapes_in(plan), *real_files_in(plan)):
         data = shape.make()
-        draws = 6 if shape.columns == 20 else round(shape.columns**0.5)
-        trees = TREES if shape.rows < 10**6 else 6  # the peers take minutes otherwise
+        rows, columns = len(data.training), data.training.shape[1] - 1
+        draws = DRAWS if columns == 20 else round(columns**0.5)
+        trees = usual if rows < 10**6 else 6  # the peers take minutes otherwise
         ours, *peers = (each.contender(data) for each in matched_learners(draws, trees))
-        case = f"{shape.title}, {draws} per split" + f", {trees} trees" * (trees != TREES)
+        case = shape.title + f", {draws} per split" * (draws != DRAWS) + f", {trees} trees" * (trees != usual)
         table.add(case, ours, peers, target=6 if shape.is_headline else 2)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+_QUICK_SHARE = 5
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -15,7 +17,11 @@ class Plan:
     @property
     def seconds_each(self):
         """A contender is not run again once it has had this long on a case."""
-        return 1 if self.quick else 20
+        return 0.3 if self.quick else 4
 
     def includes(self, case, slow=False):
         return case in self.cases if self.cases else not (slow and self.quick)
+
+    def scaled(self, count):
+        """Of trees or rows, where a quick run makes do with fewer."""
+        return count // _QUICK_SHARE if self.quick else count

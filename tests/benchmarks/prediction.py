@@ -3,19 +3,22 @@
 from functools import partial
 
 from tests.benchmarks import boosting, forest
-from tests.benchmarks.shapes import SHAPES
+from tests.benchmarks.shapes import HEADLINE
 from tests.benchmarks.timing import Contender, SpeedTable
-
-MODELS = {"forest": partial(forest.matched_learners, 6), "boosting": boosting.matched_learners}
 
 
 def run(plan):
-    """The cases are the models."""
-    table = SpeedTable("Predicting 100,000 × 20, from DataFrame to result", plan)
-    data = next(shape for shape in SHAPES if shape.name == "regression").make()
-    for name, entrants in MODELS.items():
+    """The cases are forest and boosting."""
+    table = SpeedTable(f"Predicting {HEADLINE.rows:,} × {HEADLINE.columns} (RMSE)", plan)
+    data, trees = HEADLINE.make(), plan.scaled(forest.TREES)
+    for name, title, entrants in (
+        ("forest", f"forest, {trees} trees", forest.matched_learners(forest.DRAWS, trees)),
+        ("boosting", f"boosting, {boosting.TREES} trees", boosting.matched_learners()),
+    ):
         if plan.includes(name):
-            ours, *peers = (
-                Contender(each.name, partial(each.fit(data), data.training)) for each in entrants()
-            )
-            table.add(name, ours, peers, target=2)
+            ours, *peers = (_contender(each.name, each.fit(data), data) for each in entrants)
+            table.add(title, ours, peers, target=2)
+
+
+def _contender(name, predict, data):
+    return Contender(name, partial(predict, data.training), lambda _: data.error(predict(data.test)))

@@ -13,9 +13,9 @@ from tests.benchmarks.timing import OURS, Contender, SpeedTable
 
 def run(plan):
     table = SpeedTable("Reading an xlsx file", plan)
-    rows = 20_000 if plan.quick else 100_000
+    rows = plan.scaled(100_000)
     for shape in (Shape("numbers", rows), Shape("categorical", rows, levels=200)):
-        if plan.includes(shape.name):
+        if plan.includes(shape.name, slow=bool(shape.levels)):
             with TemporaryDirectory() as folder:
                 path = Path(folder) / "table.xlsx"
                 write_workbook(shape.make().training.iloc[:, : shape.columns], path)

@@ -1,6 +1,7 @@
 """The public tables on which accuracy is judged. They are kept beside the checkout, never in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -19,9 +20,20 @@ class RealFile:
     unused: tuple[str, ...] = ()  # IDs, and columns that give the target away
     is_slow: bool = False
 
+    is_headline = False
+
+    @property
+    def title(self):
+        rows, columns = self.make().training.shape
+        return f"{self.name}, {rows:,} × {columns - 1}"
+
+    def make(self):
+        """For a race, as a Shape does."""
+        return replace(next(self.partitions([0])), validation=None)
+
     def partitions(self, seeds):
         """For each seed, 50% of the rows to train, 25% to validate and 25% to test."""
-        table = read_table(PUBLIC_DATA / self.path).frame
+        table = _read(self.path)
         frame = table.drop(columns=[self.target, *self.unused])
         frame.columns = [f"x{place}" for place in range(frame.shape[1])]  # some peers refuse punctuation
         for name in frame.select_dtypes(exclude="number"):
@@ -33,6 +45,17 @@ class RealFile:
             parts = np.split(order, [len(frame) // 2, len(frame) * 3 // 4])
             training, validation, test = (frame.iloc[rows] for rows in parts)
             yield Data(training, test, classes, validation)
+
+
+@cache
+def _read(path):
+    return read_table(PUBLIC_DATA / path).frame
+
+
+def real_files_in(plan):
+    """For races. The case "real" is all of them."""
+    wanted = (each for each in REAL_FILES if plan.includes(each.name, slow=True) or "real" in plan.cases)
+    return list(wanted) if PUBLIC_DATA.is_dir() else []
 
 
 REAL_FILES = (

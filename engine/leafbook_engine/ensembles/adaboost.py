@@ -16,7 +16,7 @@ from leafbook_engine.core.wording import counted
 from leafbook_engine.data.partition import stratified_order
 from leafbook_engine.ensembles.calibration import natural_factors, sharpness, training_shares
 from leafbook_engine.ensembles.history import TRAINING, VALIDATION, Recorder
-from leafbook_engine.ensembles.members import Nursery, is_worth_measuring, named_rows, plain_ending
+from leafbook_engine.ensembles.members import Member, Nursery, is_worth_measuring, named_rows, plain_ending
 from leafbook_engine.ensembles.model import EnsembleModel
 from leafbook_engine.ensembles.options import AdaBoostOptions
 from leafbook_engine.model.problem import Problem, Rows
@@ -160,17 +160,17 @@ class _Run:
             return "was wrong on half of the weighted rows, which M1 does not allow but SAMME does"
         return "did no better than chance on the weighted rows"
 
-    def _voter(self, threads: int) -> tuple[Tree, dict[str, Codes]]:
+    def _voter(self, threads: int) -> Member:
         weights = self._focus * self.weights.sum()
-        tree, leaves = self._nursery.grow(weights, threads, penalty_scale=self._unevenness())
-        return replace(tree, value=np.eye(self._classes)[tree.value.argmax(axis=1)]), leaves
+        ((tree, leaves),) = self._nursery.grow(weights, threads, penalty_scale=self._unevenness())
+        return Member(replace(tree, value=np.eye(self._classes)[tree.value.argmax(axis=1)]), leaves)
 
-    def _estimator(self, threads: int) -> tuple[Tree, dict[str, Codes]]:
+    def _estimator(self, threads: int) -> Member:
         counts = self._random.multinomial(len(self._focus), self._focus)
         # Sampling alone doubles the gains that come by chance, which the automatic penalty allows for.
         return self._nursery.grow(
             counts.astype(np.float64), threads, penalty_scale=(1 + self._unevenness()) / 2
-        )
+        )[0]
 
     def _unevenness(self) -> float:
         """How many times larger chance gains are under this focus than under the rows' own weights."""

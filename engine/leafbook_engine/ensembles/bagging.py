@@ -1,10 +1,10 @@
 """Bagging and random forests: the average of trees grown on bootstrap samples."""
 
-from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import cast
 
 import numpy as np
@@ -15,7 +15,13 @@ from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.threads import pool
 from leafbook_engine.ensembles.calibration import natural_factors, training_shares
 from leafbook_engine.ensembles.history import OUT_OF_BAG, TRAINING, VALIDATION, Recorder
-from leafbook_engine.ensembles.members import Nursery, is_worth_measuring, named_rows, plain_ending
+from leafbook_engine.ensembles.members import (
+    Nursery,
+    is_worth_measuring,
+    named_rows,
+    plain_ending,
+    trees_at_once,
+)
 from leafbook_engine.ensembles.model import EnsembleModel
 from leafbook_engine.ensembles.options import BaggingOptions, ForestOptions
 from leafbook_engine.model.classes import with_odds_scaled
@@ -25,7 +31,7 @@ from leafbook_engine.trees.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
-class _Member:
+class _Bagged:
     tree: Tree
     left_out: Flags  # by training row
     leaves: dict[str, Codes]  # of each named set of rows
@@ -35,11 +41,14 @@ def fit_bagged(problem: Problem, options: BaggingOptions, threads: int, progress
     options = options.resolved(problem)
     progress = progress.part(0, 1, "Growing the trees")
     progress.report(0)
-    nursery = Nursery(problem, options, threads, progress, options.draws(len(problem.schema)))
-    grow = partial(_grow_member, problem, nursery, options.seed)
+    at_once = trees_at_once(problem, options, threads)
+    nursery = Nursery(problem, options, threads, progress, options.draws(len(problem.schema)), at_once)
+    grow = partial(_grow_members, problem, nursery, options.seed)
+    turns = [range(first, first + at_once) for first in range(0, options.trees, at_once)]
     average, recorder = _Average(problem, options.smoothing), Recorder(problem.target, progress)
-    with closing(_in_order(grow, options.trees, threads)) as members:
-        for count, member in enumerate(members, 1):
+    with pool(threads) as workers, closing(workers.map(grow, turns, buffersize=2 * threads)) as grown:
+        # They are added in order, which makes the sums the same on any number of threads.
+        for count, member in enumerate(chain.from_iterable(grown), 1):
             average.add(member, progress)
             is_last = progress.stopping or count == options.trees
             if is_last or is_worth_measuring(count, options.trees):
@@ -87,23 +96,13 @@ def out_of_bag_predictor(
     return predict
 
 
-def _grow_member(problem: Problem, nursery: Nursery, seed: int, place: int) -> _Member:
-    counts, its_seed = draw_sample(len(problem.training), seed, place)
-    tree, leaves = nursery.grow(counts * problem.training.weights, seed=its_seed)
-    return _Member(tree, counts == 0, leaves | {OUT_OF_BAG: leaves[TRAINING]})
-
-
-def _in_order(grow: Callable[[int], _Member], count: int, threads: int) -> Generator[_Member]:
-    """Grows a few ahead of the caller. The fixed order makes sums the same on any number of threads."""
-    workers = pool(threads)
-    try:
-        ahead = deque(workers.submit(grow, place) for place in range(min(count, 2 * threads)))
-        for place in range(len(ahead), count + len(ahead)):
-            if place < count:
-                ahead.append(workers.submit(grow, place))
-            yield ahead.popleft().result()
-    finally:
-        workers.shutdown(cancel_futures=True)
+def _grow_members(problem: Problem, nursery: Nursery, seed: int, places: range) -> list[_Bagged]:
+    counts, seeds = zip(*(draw_sample(len(problem.training), seed, place) for place in places), strict=True)
+    members = nursery.grow(np.multiply(counts, problem.training.weights), seeds=seeds)
+    return [
+        _Bagged(tree, its_counts == 0, leaves | {OUT_OF_BAG: leaves[TRAINING]})
+        for (tree, leaves), its_counts in zip(members, counts, strict=True)
+    ]
 
 
 class _Average:
@@ -119,7 +118,7 @@ class _Average:
         self._sums = {name: np.zeros((len(rows), classes or 1)) for name, rows in self._rows.items()}
         self._times_left_out = np.zeros(len(problem.training), np.int32)
 
-    def add(self, member: _Member, progress: Progress) -> None:
+    def add(self, member: _Bagged, progress: Progress) -> None:
         self._trees.append(member.tree)
         self._times_left_out += member.left_out
         for name, sums in self._sums.items():

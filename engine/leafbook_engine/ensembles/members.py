@@ -1,5 +1,10 @@
 """What bagging, forests and AdaBoost share: growing a tree on reweighted rows, and keeping count."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 
 from leafbook_engine.core.arrays import Codes, Floats
@@ -15,46 +20,87 @@ from leafbook_engine.trees.learner import search_rules
 from leafbook_engine.trees.tree import Tree
 
 _PREDICTORS_PER_DRAW_TO_SORT = 7  # from here on, sorting those drawn beats keeping all in order
+_ROWS_AT_ONCE, _CELLS_AT_ONCE = 16_384, 500_000
 _IN_BAG_SHARE = 0.632
 _WORKING_BYTES_PER_ROW = 160  # of one growing tree, apart from its keys
 _MEASURES = 16  # evenly spaced, after the first few
 
 
+class Member(NamedTuple):
+    tree: Tree  # of plain means or class shares
+    leaves: dict[str, Codes]  # of each named set of rows
+
+
 class Nursery:
-    """Sorts the predictors once, and grows any number of trees from them, on any threads."""
+    """Sorts the predictors once, and grows any number of trees from them, on any threads.
+
+    A small tree costs less to grow than Python takes to ask for it, so they can be grown `at_once`.
+    """
 
     def __init__(
-        self, problem: Problem, options: MemberOptions, threads: int, progress: Progress, draws: int = 0
+        self,
+        problem: Problem,
+        options: MemberOptions,
+        threads: int,
+        progress: Progress,
+        draws: int = 0,
+        at_once: int = 1,
     ) -> None:
-        self._problem, self._options, self._progress = problem, options, progress.silent()
+        self._options, self._progress = options, progress.silent()
         self._rules = search_rules(problem, options.of_one_tree())._replace(needs_gain=True, draws=draws)
         require_memory(_bytes_needed(problem, options, threads), options, raise_="min_leaf")
-        self._keys = sort_keys(problem.training.matrix, threads, progress)
-        self._ranks = None
+        keys = sort_keys(problem.training.matrix, threads, progress)
+        if at_once > 1:
+            keys = np.hstack([keys + copy * len(problem.training) for copy in range(at_once)])
+            problem = _repeated(problem, at_once)
+        self._problem, self._keys, self._ranks = problem, keys, None
         if draws and len(problem.schema) >= _PREDICTORS_PER_DRAW_TO_SORT * draws:
-            self._ranks = ranks_of_rows(self._keys, progress)
-            self._keys = self._keys[-2:].copy()
+            self._keys, self._ranks = keys[-2:].copy(), ranks_of_rows(keys, progress)
 
     def grow(
-        self, weights: Floats, threads: int = 1, seed: int = 0, penalty_scale: float = 1
-    ) -> tuple[Tree, dict[str, Codes]]:
-        """A tree of plain means or class shares on the rows with weight, and the leaves of all named rows."""
+        self, weights: Floats, threads: int = 1, seeds: Sequence[int] = (0,), penalty_scale: float = 1
+    ) -> list[Member]:
+        """`at_once` trees, each on the rows with weight in its line of `weights` [tree, row]."""
+        weights = weights.ravel()
         grown = grow_tree(
             self._problem,
             keys_of_weighted_rows(self._keys, weights, self._progress),
-            self._rules._replace(seed=seed, level_penalty=self._rules.level_penalty * penalty_scale),
+            self._rules._replace(level_penalty=self._rules.level_penalty * penalty_scale),
             split_weights=weights,
             weights=weights,
             max_splits=self._options.max_splits,
             threads=threads,
             progress=self._progress,
             ranks=self._ranks,
+            seeds=seeds,
         )
-        known = {TRAINING: grown.leaf_of_rows}
-        return grown.tree, {
-            name: grown.tree.leaf_of_rows(rows.matrix, self._progress, known.get(name))
-            for name, rows in named_rows(self._problem).items()
-        }
+        roots, leaves = grown.first_nodes[:-1].astype(np.int32), {}
+        for name, rows in named_rows(self._problem).items():
+            known = grown.leaf_of_rows if name == TRAINING else roots.repeat(len(rows) // len(roots))
+            found = grown.tree.leaf_of_rows(rows.matrix, self._progress, known)
+            leaves[name] = found.reshape(len(roots), -1) - roots[:, None]
+        return [
+            Member(tree, {name: each[place] for name, each in leaves.items()})
+            for place, tree in enumerate(grown.tree.apart(grown.first_nodes))
+        ]
+
+
+def trees_at_once(problem: Problem, options: MemberOptions, threads: int) -> int:
+    """It changes only how long a fit takes, and never the trees."""
+    if options.max_splits is not None:
+        return 1
+    rows = sum(map(len, named_rows(problem).values()))
+    most = max(1, min(_ROWS_AT_ONCE // rows, _CELLS_AT_ONCE // (rows * len(problem.schema))))
+    turns = threads * math.ceil(options.trees / (most * threads))
+    return math.ceil(options.trees / turns)
+
+
+def _repeated(problem: Problem, times: int) -> Problem:
+    def repeated(rows: Rows) -> Rows:
+        return Rows(*(np.tile(each, times) for each in (rows.matrix, rows.outcomes, rows.weights)))
+
+    validation = problem.validation and repeated(problem.validation)
+    return replace(problem, training=repeated(problem.training), validation=validation)
 
 
 def _bytes_needed(problem: Problem, options: MemberOptions, threads: int) -> float:

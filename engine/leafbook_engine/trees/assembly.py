@@ -20,7 +20,8 @@ _EXACT_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
 
 @dataclass(frozen=True, eq=False)
 class Grown:
-    tree: Tree  # its values are plain means or class shares
+    tree: Tree  # its values are plain means or class shares; several grown at once lie end to end in it
+    first_nodes: Ints  # [root + 1]
     tallies: Tallies
     leaf_of_rows: Codes  # the root for a row that was left out
     stops: frozenset[int]  # the reasons why its leaves are leaves
@@ -33,8 +34,9 @@ def assemble(
     matrix, outcomes, rows = problem.training.matrix, problem.training.outcomes, growing.keys[-1]
     order = np.zeros(len(growing.slots), np.int32)
     left = np.zeros(len(growing.slots), np.int32)
-    leaf_of_rows = np.zeros(len(outcomes), np.int32)
-    count = _number_breadth_first(growing.slots, rows, order, left, leaf_of_rows)
+    leaf_of_rows = np.empty(len(outcomes), np.int32)
+    first_nodes = np.zeros(len(growing.seeds) + 1, np.int64)
+    count = _number_breadth_first(growing.slots, rows, first_nodes, order, left, leaf_of_rows)
     slots, left = growing.slots.take(order[:count]), left[:count].copy()
     progress.check()
     tallies = tally(left, leaf_of_rows, outcomes, weights, len(problem.target.classes))
@@ -69,7 +71,7 @@ def assemble(
         impurity=impurity,
     )
     stops = frozenset(np.flatnonzero(np.bincount(slots["stop"][~is_split])).tolist())
-    return Grown(tree, tallies, leaf_of_rows, stops, float(slots["improvement"][0]))
+    return Grown(tree, first_nodes, tallies, leaf_of_rows, stops, float(slots["improvement"][0]))
 
 
 def cuts_between(below: Floats, above: Floats, whole_days: Flags) -> Floats:
@@ -120,20 +122,27 @@ def _smaller_childrens_levels(
 
 
 @kernel
-def _number_breadth_first(slots: Slots, rows: Ints, order: Codes, left: Codes, leaf_of_rows: Codes) -> int:
+def _number_breadth_first(
+    slots: Slots, rows: Ints, first_nodes: Ints, order: Codes, left: Codes, leaf_of_rows: Codes
+) -> int:
     """Fills each node's slot and left child, and each row's leaf. Returns the number of nodes."""
-    node, count = 0, 1
-    while node < count:
-        slot = slots[order[node]]
-        if slot["left"]:
-            left[node] = count
-            order[count], order[count + 1] = slot["left"], slot["left"] + 1
-            count += 2
-        else:
-            for row in rows[slot["start"] : slot["end"]]:
-                leaf_of_rows[np.uint64(row)] = node
-        node += 1
-    return count
+    node, rows_each = 0, len(leaf_of_rows) // (len(first_nodes) - 1)
+    for root in range(len(first_nodes) - 1):
+        order[node], count = root, node + 1
+        for row in range(root * rows_each, (root + 1) * rows_each):
+            leaf_of_rows[np.uint64(row)] = node
+        while node < count:
+            slot = slots[order[node]]
+            if slot["left"]:
+                left[node] = count
+                order[count], order[count + 1] = slot["left"], slot["left"] + 1
+                count += 2
+            else:
+                for place in range(slot["start"], slot["end"]):
+                    leaf_of_rows[np.uint64(rows[place])] = node
+            node += 1
+        first_nodes[root + 1] = node
+    return node
 
 
 @kernel

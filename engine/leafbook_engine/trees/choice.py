@@ -16,16 +16,18 @@ NO_DRAW = -1
 
 @inner_kernel
 def choose_predictor(
-    start: int, end: int, impurity: float, tree: Growing, rules: Rules, scratch: Scratch, buckets: Buckets
+    slot: int, impurity: float, tree: Growing, rules: Rules, scratch: Scratch, buckets: Buckets
 ) -> tuple[int, bool]:
     """The first draw that ties with the best, and whether any predictor varied."""
+    start, end, root = tree.slots[slot]["start"], tree.slots[slot]["end"], tree.slots[slot]["root"]
     tie, drawn, scores = TIE * impurity, scratch.drawn, scratch.scores
     for place in range(len(drawn)):
         drawn[place] = place
     wanted = rules.draws or len(drawn)
     floor = tie if rules.needs_gain else NO_GAIN
     # The range of rows names the node, so its draws do not depend on the order in which nodes are split.
-    state = np.uint64(rules.seed) ^ np.uint64(start << 32 | end)
+    origin = tree.slots[root]["start"]
+    state = np.uint64(tree.seeds[root]) ^ np.uint64(start - origin << 32 | end - origin)
     best, used, varies = NO_GAIN, 0, False
     draws = len(drawn[:0])  # a literal 0 would have Numba compile the level search a second time
     while draws < len(drawn) and (used < wanted or best == NO_GAIN):

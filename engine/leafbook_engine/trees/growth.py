@@ -1,6 +1,7 @@
 """Grows one exact tree, sharing its branches among threads."""
 
 from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import dataclass
 from queue import SimpleQueue
@@ -33,18 +34,29 @@ def grow_tree(
     threads: int,
     progress: Progress,
     ranks: Codes | None = None,
+    seeds: Sequence[int] = (0,),
 ) -> Grown:
     """Consumes `keys`, which name the rows to use. `split_weights` choose splits; `weights` fill leaves.
 
-    With `ranks`, `keys` need only a spare line and the rows.
+    With `ranks`, `keys` need only a spare line and the rows. Several `seeds` grow a tree on each of as many
+    equal parts of the rows, on one thread and with no `max_splits`.
     """
     ranks = np.empty((0, 0), np.int32) if ranks is None else ranks
     rows = keys.shape[1]
-    slots = np.zeros(2 * (rows // rules.min_leaf) + 1, SLOT)
-    slots[0]["end"] = rows
+    slots = np.zeros(2 * (rows // rules.min_leaf) + len(seeds), SLOT)
+    roots, edges = slots[: len(seeds)], np.arange(len(seeds) + 1)
+    edges_in_keys = keys[-1].searchsorted(edges * (len(weights) // len(seeds)))
+    roots["root"], roots["start"], roots["end"] = edges[:-1], edges_in_keys[:-1], edges_in_keys[1:]
     has_levels = problem.level_counts > 0
     growing = Growing(
-        keys, ranks, has_levels, problem.training.outcomes, split_weights, slots, cancel_flag(progress)
+        keys,
+        ranks,
+        has_levels,
+        problem.training.outcomes,
+        split_weights,
+        np.array(seeds),
+        slots,
+        cancel_flag(progress),
     )
 
     threads = 1 if max_splits is not None else threads_for(keys.size, threads)
@@ -60,7 +72,10 @@ def grow_tree(
         whole_branch_rows = max(rows // (_BRANCHES_PER_THREAD * threads), _SMALL_BRANCH_CELLS // len(keys))
     work = _Work(growing, rules, spaces, whole_branch_rows, progress)
 
-    if threads == 1:
+    if len(seeds) > 1:
+        grow_branch(0, len(seeds), WHOLE_BRANCH, growing, rules, *spaces.get())
+        progress.check()
+    elif threads == 1:
         work.run_breadth_first(rows if max_splits is None else max_splits)
     else:
         work.run_on_threads(threads)
@@ -106,7 +121,7 @@ class _Work:
             reach = WHOLE_BRANCH if self._rows(slot) <= self.whole_branch_rows else ONE_SPLIT
         space = self.spaces.get()
         try:
-            grow_branch(slot, reach, self.growing, self.rules, *space)
+            grow_branch(slot, 1, reach, self.growing, self.rules, *space)
         finally:
             self.spaces.put(space)
         return slot

@@ -26,11 +26,12 @@ LOOK_ONLY, ONE_SPLIT, WHOLE_BRANCH = range(3)
 
 @kernel
 def grow_branch(
-    top: int, reach: int, tree: Growing, rules: Rules, scratch: Scratch, buckets: Buckets
+    top: int, tops: int, reach: int, tree: Growing, rules: Rules, scratch: Scratch, buckets: Buckets
 ) -> None:
-    """Work on the node in slot `top`, as far as `reach` says."""
-    scratch.stack[0] = top
-    waiting = 1
+    """Work on the nodes in `tops` slots from `top` on, as far as `reach` says."""
+    for place in range(tops):
+        scratch.stack[place] = top + place
+    waiting = tops
     while waiting and not is_raised(tree.cancel):
         waiting -= 1
         left = _split(scratch.stack[waiting], reach, tree, rules, scratch, buckets)
@@ -59,7 +60,7 @@ def _split(slot: int, reach: int, tree: Growing, rules: Rules, scratch: Scratch,
     if node["stop"] or reach == LOOK_ONLY:
         return 0
 
-    draw, varies = choose_predictor(start, end, impurity, tree, rules, scratch, buckets)
+    draw, varies = choose_predictor(slot, impurity, tree, rules, scratch, buckets)
     if draw == NO_DRAW:
         node["stop"] = LEAVES_TOO_SMALL if varies else ALL_ALIKE
         return 0
@@ -71,8 +72,9 @@ def _split(slot: int, reach: int, tree: Growing, rules: Rules, scratch: Scratch,
     else:
         _, below, blanks_left = best_cut(keys, score - TIE * impurity, np.bool_(True), rules, scratch)
         left_rows = below + blanks_left
-        for place in range(len(keys)):
-            scratch.row_goes_left[keys[place] & ROW] = place < below or place >= len(keys) - blanks_left
+        _mark(keys[:below], np.True_, scratch.row_goes_left)
+        _mark(keys[below : len(keys) - blanks_left], np.False_, scratch.row_goes_left)
+        _mark(keys[len(keys) - blanks_left :], np.True_, scratch.row_goes_left)
         node["row_below"], node["row_above"] = keys[below - 1] & ROW, keys[below] & ROW
     node["predictor"] = predictor
     node["improvement"] = score / impurity
@@ -90,13 +92,19 @@ def _split(slot: int, reach: int, tree: Growing, rules: Rules, scratch: Scratch,
             _partition(keys, scratch.row_goes_left, scratch.spare_keys)
 
     boundary = start + left_rows
-    left = 2 * (boundary // rules.min_leaf) - 1
+    left = len(tree.seeds) + 2 * (boundary // rules.min_leaf - 1)
     for side in range(2):
         child = tree.slots[left + side]
         child["start"], child["end"] = (boundary, end) if side else (start, boundary)
-        child["depth"] = depth + 1
+        child["depth"], child["root"] = depth + 1, node["root"]
     node["left"] = left
     return int(left)
+
+
+@inner_kernel
+def _mark(keys: Ints, goes_left: np.bool_, row_goes_left: NDArray[np.uint8]) -> None:
+    for place in range(len(keys)):
+        row_goes_left[keys[place] & ROW] = goes_left
 
 
 @inner_kernel

@@ -4,8 +4,9 @@ Nodes are numbered breadth-first from 0, so a parent comes before its children, 
 its left sibling's number + 1. Pruning only turns nodes into leaves, so numbers stay the same.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -83,6 +84,20 @@ class Tree:
     def pruned(self, keeps_split: Flags) -> Self:
         """A node may keep its split only if its parent does."""
         return replace(self, left=np.where(keeps_split, self.left, np.int32(LEAF)))
+
+    def apart(self, first_nodes: Ints) -> list[Tree]:
+        """The trees that lie end to end in this one, each from its first node."""
+        left = np.maximum(self.left - first_nodes[:-1].repeat(np.diff(first_nodes)), LEAF).astype(np.int32)
+        by_node = {each.name: getattr(self, each.name) for each in fields(self)} | {"left": left}
+        level_start, levels = by_node.pop("level_start"), by_node.pop("levels")
+        return [
+            Tree(
+                level_start=level_start[first : end + 1] - level_start[first],
+                levels=levels[level_start[first] : level_start[end]],
+                **{name: values[first:end] for name, values in by_node.items()},
+            )
+            for first, end in pairwise(first_nodes.tolist())
+        ]
 
     def leaf_of_rows(
         self, matrix: Floats, progress: Progress | None = None, known: Codes | None = None

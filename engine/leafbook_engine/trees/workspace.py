@@ -2,6 +2,7 @@
 
 While a tree grows its nodes live in slots. Children take the pair of slots that belongs to the boundary
 between their rows, which no other split shares, so threads growing different branches need no lock.
+Small trees are grown several at once, each on its own copy of the rows. The first slots are then their roots.
 """
 
 from typing import NamedTuple
@@ -23,6 +24,7 @@ SLOT = np.dtype(
         ("start", np.int32),  # its range of keys
         ("end", np.int32),
         ("depth", np.int32),
+        ("root", np.int32),
         ("left", np.int32),  # the right child is the next slot; 0 in a leaf
         ("predictor", np.int32),
         ("row_below", np.int32),  # the rows whose values lie either side of the cut
@@ -46,7 +48,6 @@ class Rules(NamedTuple):
     level_penalty: float
     needs_gain: bool = False  # whether a split must score above 0
     draws: int = 0  # how many predictors a node tries, in random order; 0 is all, in their own order
-    seed: int = 0
 
 
 class Growing(NamedTuple):
@@ -58,6 +59,7 @@ class Growing(NamedTuple):
     has_levels: Flags  # [predictor]
     outcomes: Floats  # [row]
     weights: Floats  # [row]
+    seeds: Ints  # [root]
     slots: Slots
     cancel: CancelFlag
 

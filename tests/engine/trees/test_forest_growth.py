@@ -40,6 +40,18 @@ def test_sorting_at_each_node_grows_the_same_trees(classes, rows, monkeypatch):
     assert all(map(same_tree, *forests, strict=True))
 
 
+@pytest.mark.parametrize(("classes", "draws"), [(0, 1), (2, 2), (3, 3)])
+def test_trees_grown_at_once_are_those_grown_one_by_one(classes, draws, monkeypatch):
+    frame = random_table(2, 400, classes, 0.1, "any", levels=70).assign(a=1.0, b=np.nan, c=2.0, d=3.0)
+    options = ForestOptions(trees=7, predictors_per_split=draws)
+    together = fit(frame[:300], "y", options, validation=frame[300:], weights="w", threads=2)
+    monkeypatch.setattr(members, "_ROWS_AT_ONCE", 1)
+    alone = fit(frame[:300], "y", options, validation=frame[300:], weights="w", threads=2)
+    assert all(map(same_tree, together.members.trees, alone.members.trees, strict=True))
+    np.testing.assert_equal(together.history.errors, alone.history.errors)
+    np.testing.assert_equal(together.out_of_bag, alone.out_of_bag)
+
+
 def roots(frame, draws):
     model = fit(frame, "y", ForestOptions(trees=400, max_depth=1, predictors_per_split=draws))
     return np.bincount([tree.predictor[0] for tree in model.members.trees], minlength=len(model.schema)) / 400

@@ -100,3 +100,13 @@ def _is_raised(typing_context: Any, flag: Any) -> Any:
 
 # An atomic load, because the compiler hoists a plain one out of the loop that polls it.
 is_raised: Callable[[CancelFlag], int] = intrinsic(_is_raised)
+
+
+def _float_bits(typing_context: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], context.get_value_type(numba.int64))
+
+    return numba.int64(numba.float64), generate
+
+
+float_bits: Callable[[float], int] = intrinsic(_float_bits)  # which order positive floats as they are

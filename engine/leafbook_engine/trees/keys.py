@@ -99,7 +99,7 @@ def _keep(keys: Ints, is_kept: Flags, kept: Ints, cancel: CancelFlag) -> None:
 
 
 @inner_kernel
-def sort_rows(ranks: Codes, rows: Ints, keys: Ints, spare: Ints, counts: Codes) -> None:
+def sort_rows(ranks: Codes, rows: Ints, keys: Ints, spare: Ints, counts: Ints) -> None:
     """Fill `keys` for one predictor, just as partitioning would have left them. `rows` are rising."""
     size, any_rank = len(rows), 0
     for place in range(size):
@@ -120,7 +120,7 @@ def sort_rows(ranks: Codes, rows: Ints, keys: Ints, spare: Ints, counts: Codes) 
     digit_bits = -(-bits // passes)
     source, into = spare[:size], keys
     for each in range(passes):
-        _sort_by_digit(source, into, RANK_SHIFT + each * digit_bits, counts[: 1 << digit_bits])
+        sort_by_digit(source, into, RANK_SHIFT + each * digit_bits, counts[: 1 << digit_bits])
         source, into = into, source
     if passes % 2 == 0:
         for place in range(size):
@@ -136,7 +136,7 @@ def _bit_length(number: int) -> int:
 
 
 @inner_kernel
-def _sort_by_digit(source: Ints, into: Ints, shift: int, counts: Codes) -> None:
+def sort_by_digit(source: Ints, into: Ints, shift: int, counts: Ints) -> None:
     for digit in range(len(counts)):
         counts[digit] = 0
     for key in source:
@@ -146,7 +146,7 @@ def _sort_by_digit(source: Ints, into: Ints, shift: int, counts: Codes) -> None:
         counts[digit], before = before, before + counts[digit]
     for key in source:
         its_digit = np.uint64(key >> shift & (len(counts) - 1))
-        into[np.uint32(counts[its_digit])] = key
+        into[np.uint64(counts[its_digit])] = key
         counts[its_digit] += 1
 
 

@@ -12,6 +12,7 @@ from leafbook_engine.core.arrays import Flags, Floats, Ints
 from leafbook_engine.core.kernel import CancelFlag, inner_kernel, is_raised
 from leafbook_engine.trees.impurity import MEANS, NO_GAIN, group_gain, split_gain
 from leafbook_engine.trees.keys import ROW
+from leafbook_engine.trees.ordering import ORDERING_ROOM, fill_order
 
 AUTO, ORDERED, EXACT, PULL_LEFT, PCA, ONE_VS_ALL = range(6)
 SEARCHES = {
@@ -23,10 +24,6 @@ SEARCHES = {
     "one_vs_all": ONE_VS_ALL,
 }
 
-_SHELL_GAPS = (
-    *(230_000, 102_000, 45_400, 20_200, 8_970, 3_985, 1_750),
-    *(701, 301, 132, 57, 23, 10, 4, 1),
-)
 _POWER_ITERATIONS = 200
 
 
@@ -39,6 +36,7 @@ class Buckets(NamedTuple):
     orders: Ints  # [sum, bucket]: line 0 is spare, and the others rise with that class's share
     vectors: Floats  # [sum + 3, sum]: three spare vectors, then a square matrix
     unmoved: Ints  # [sum]: how much of each order is still on the right
+    spare: Ints  # for putting buckets in order
 
 
 def make_buckets(most_levels: int, sums: int) -> Buckets:
@@ -50,6 +48,7 @@ def make_buckets(most_levels: int, sums: int) -> Buckets:
         np.empty((sums, size), np.int64),
         np.empty((sums + 3, sums)),
         np.empty(sums, np.int64),
+        np.empty(size + ORDERING_ROOM, np.int64),
     )
 
 
@@ -114,7 +113,7 @@ def best_subset(
         for bucket in range(count):
             sort_by[bucket] = sums[bucket, each] / sums[bucket, 0]
         by_share = buckets.orders[each][:count]
-        fill_order(sort_by, by_share)
+        fill_order(sort_by, by_share, buckets.spare)
         if search != PULL_LEFT:
             best = _try_prefixes(
                 criterion, by_share, sums, rows, totals, left, min_leaf, best, tie, goes_left
@@ -124,26 +123,9 @@ def best_subset(
         best = _try_prefixes(criterion, order, sums, rows, totals, left, min_leaf, best, tie, goes_left)
     if search in (AUTO, PCA):
         _project_on_first_component(sums, totals, buckets.vectors, sort_by)
-        fill_order(sort_by, order)
+        fill_order(sort_by, order, buckets.spare)
         best = _try_prefixes(criterion, order, sums, rows, totals, left, min_leaf, best, tie, goes_left)
     return best
-
-
-@inner_kernel
-def fill_order(sort_by: Floats, order: Ints) -> None:
-    """A stable argsort. Shell sort, because it needs no memory."""
-    for place in range(len(order)):
-        order[place] = place
-    for gap in _SHELL_GAPS:
-        for start in range(gap, len(order)):
-            moving, place = order[start], start
-            while place >= gap:
-                other = order[place - gap]
-                if sort_by[other] < sort_by[moving] or (sort_by[other] == sort_by[moving] and other < moving):
-                    break
-                order[place] = other
-                place -= gap
-            order[place] = moving
 
 
 @inner_kernel

@@ -75,7 +75,7 @@ class Scratch(NamedTuple):
     drawn: Ints  # the predictors, in the order that a node tries them
     scores: Floats  # [draw]: gain less the level penalty
     bucket_goes_left: Flags  # [draw, bucket]
-    digit_counts: Codes
+    digit_counts: Ints
     stack: Ints
 
 
@@ -89,7 +89,7 @@ def make_scratch(rows: int, predictors: int, most_levels: int, sums: int) -> tup
         np.empty(predictors, np.int64),
         np.empty(predictors),
         np.empty((predictors, most_levels + 1), np.bool_),
-        np.empty(1 << MOST_DIGIT_BITS, np.int32),
+        np.empty(1 << MOST_DIGIT_BITS, np.int64),
         np.empty(rows + 1, np.int64),
     )
     return scratch, make_buckets(most_levels, sums)

@@ -14,6 +14,7 @@ from leafbook_engine.ensembles.boosting.options import GradientBoostingOptions
 from leafbook_engine.ensembles.boosting.workspace import Records, Workspace
 from leafbook_engine.ensembles.memory import require_memory, tree_bytes
 from leafbook_engine.model.problem import Problem, Rows
+from leafbook_engine.trees.ordering import ORDERING_ROOM
 
 _AS_IN_OPTIONS = "min_leaf predictors_per_split learning_rate row_share l2 level_penalty split_noise"
 _ROWS_WORTH_A_TALLY = 200
@@ -94,7 +95,7 @@ def allocate(
         drawn=np.zeros((2, len(predictors)), np.bool_),
         noise=np.random.default_rng(options.seed).normal(size=_NOISE_VALUES),
         level_keys=np.empty((parts, most_bins)),
-        level_bins=np.empty((parts, 2, most_bins), np.int64),
+        level_bins=np.empty((parts, 3, most_bins + ORDERING_ROOM), np.int64),
         goes_left=np.zeros(most_bins, np.uint8),
         levels=np.empty(leaves * most_bins, np.int64),
     )

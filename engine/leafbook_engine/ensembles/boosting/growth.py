@@ -28,7 +28,7 @@ from leafbook_engine.ensembles.boosting.workspace import (
     rows_in,
     share_start,
 )
-from leafbook_engine.trees.subsets import fill_order
+from leafbook_engine.trees.ordering import fill_order
 
 
 @inner_kernel
@@ -253,7 +253,7 @@ def _route_bins(space: Workspace, node: Record, split: Record) -> None:
         hessians = space.histograms[node.slot, -1][first_bin : first_bin + bins]
         keys, present, order = space.level_keys[0], space.level_bins[0, 0], space.level_bins[0, 1]
         count, _ = list_levels(settings, packed, hessians, settings.hessian_mask, keys, present)
-        fill_order(keys, order[:count])
+        fill_order(keys, order[:count], space.level_bins[0, 2])
         for place in range(count):
             goes_left[present[order[place]]] = place < split.bin
         split.blank_left = goes_left[0]

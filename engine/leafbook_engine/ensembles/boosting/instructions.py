@@ -73,16 +73,6 @@ change_signal = _on_element(  # only if it has the expected value; returns wheth
     ),
 )
 
-
-def _float_bits(typing_context: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(arguments[0], _WORD)
-
-    return numba.int64(numba.float64), generate
-
-
-float_bits: Callable[[float], int] = intrinsic(_float_bits)  # which order positive floats as they are
-
 _yield_core = numba.types.ExternalFunction(_YIELD, numba.int32())
 _SPINS_BETWEEN_YIELDS = 4096
 

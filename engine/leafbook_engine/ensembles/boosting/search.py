@@ -7,11 +7,10 @@ array, and `mask` keeps only the count of rows.
 import numpy as np
 
 from leafbook_engine.core.arrays import Floats, Ints
-from leafbook_engine.core.kernel import inner_kernel
+from leafbook_engine.core.kernel import float_bits, inner_kernel
 from leafbook_engine.ensembles.boosting.bins import BYTE_BINS
-from leafbook_engine.ensembles.boosting.instructions import float_bits
 from leafbook_engine.ensembles.boosting.workspace import SQUARE_SHIFT, Record, gradient_in, rows_in
-from leafbook_engine.trees.subsets import fill_order
+from leafbook_engine.trees.ordering import fill_order
 
 _LAST_BIN = BYTE_BINS - 1
 _ROUNDING = 1e-10  # of a node's own worth: any smaller gain is no gain
@@ -184,7 +183,7 @@ def search_levels(
     penalty = settings.level_penalty * (count - 2) * spread(settings, node)
     if count < 2 or utmost * (1 + _ROUNDING) - _own_worth(settings, node) - penalty < best.merit:
         return False
-    fill_order(keys, order[:count])
+    fill_order(keys, order[:count], scratch[2])
     left_packed = left_hessian = 0
     improved = False
     for place in range(count - 1):

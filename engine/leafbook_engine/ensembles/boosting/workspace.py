@@ -89,7 +89,7 @@ class Workspace(NamedTuple):
     drawn: Flags  # [child, predictor]: whether the search may use it
     noise: Floats
     level_keys: Floats  # [part, level], scratch
-    level_bins: Ints  # [part, 2, level], scratch
+    level_bins: Ints  # [part, 3, level], scratch
     goes_left: Bytes  # by bin, for the split in hand
     levels: Ints  # of each split's smaller child
 

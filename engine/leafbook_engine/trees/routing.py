@@ -25,6 +25,7 @@ _VALUES_PER_CACHE_LINE = 8
 _MOST_NODES_TO_SWEEP = 160
 _FEWEST_ROWS_TO_SWEEP = 24
 _OTHER_BIT, _BLANK_BIT = 62, 63  # of a mask; the bits below stand for the levels with those codes
+_WORD_BITS, _MOST_WORDS_PER_LEVEL = 64, 4
 
 # All that a step reads, side by side. A leaf's `right` is itself, and nothing passes its cut.
 _STEP = np.dtype([("cut", np.float64), ("right", np.uint32), ("predictor_and_blank", np.uint32)])
@@ -41,6 +42,9 @@ class Routes(NamedTuple):
     larger_left: Flags
     level_start: Ints
     levels: Codes
+    # Where a mask is too short: a bit for each level up to the last listed, unless that would waste memory.
+    word_start: Ints
+    words: NDArray[np.uint64]
 
 
 class _Tile(NamedTuple):
@@ -70,6 +74,8 @@ def make_routes(trees: Sequence[Tree]) -> Routes:
         starts = [tree.level_start[:-1] + offset for tree, offset in zip(trees, offsets, strict=False)]
         level_start = np.concatenate([*starts, offsets[-1:]])
     first_node = np.cumsum([0, *map(len, trees)])
+    levels = end_to_end(trees, "levels")
+    word_start = _word_starts(level_start, levels)
     routes = Routes(
         first_node,
         np.empty(len(trees), np.bool_),
@@ -78,10 +84,21 @@ def make_routes(trees: Sequence[Tree]) -> Routes:
         end_to_end(trees, "blank_left"),
         end_to_end(trees, "larger_left"),
         level_start,
-        end_to_end(trees, "levels"),
+        levels,
+        word_start,
+        np.zeros(word_start[-1], np.uint64),
     )
     _fill_routes(end_to_end(trees, "left"), end_to_end(trees, "predictor"), end_to_end(trees, "cut"), routes)
     return routes
+
+
+def _word_starts(level_start: Ints, levels: Codes) -> Ints:
+    starts = np.zeros(len(level_start), np.int64)
+    if levels.max(initial=0) >= _OTHER_BIT:
+        listed, last = np.diff(level_start), levels[level_start[1:] - 1]
+        words = last // _WORD_BITS + 2  # the last stays empty, and stands for all higher levels
+        np.cumsum(words * ((last >= _OTHER_BIT) & (words <= _MOST_WORDS_PER_LEVEL * listed)), out=starts[1:])
+    return starts
 
 
 def move_to_leaves(routes: Routes, matrix: Floats, leaves: Codes, progress: Progress) -> None:
@@ -120,11 +137,20 @@ def left_by_mask(x: float, mask: np.uint64) -> bool:
 def left_by_list(x: float, routes: Routes, node: int) -> bool:
     if np.isnan(x):
         return bool(routes.blank_left[node])
+    if routes.word_start[node] < routes.word_start[node + 1]:
+        words = routes.words[routes.word_start[node] : routes.word_start[node + 1]]
+        return bool(routes.larger_left[node] != _is_listed(x, words))
     low, count = routes.level_start[node], routes.level_start[node + 1] - routes.level_start[node]
     while count > 1:
         low += (count >> 1) * (routes.levels[low + (count >> 1)] <= x)
         count -= count >> 1
     return bool(routes.larger_left[node] != (count > 0 and routes.levels[low] == x))
+
+
+@inner_kernel
+def _is_listed(level: float, words: NDArray[np.uint64]) -> bool:
+    bit = np.uint64(min(np.int64(level), len(words) * _WORD_BITS - 1))
+    return bool(words[bit // np.uint64(_WORD_BITS)] >> bit % np.uint64(_WORD_BITS) & np.uint64(1))
 
 
 @kernel
@@ -139,7 +165,11 @@ def _fill_routes(left: Codes, predictor: Codes, cut: Floats, routes: Routes) -> 
             step["predictor_and_blank"] = (2 * predictor[node] + routes.blank_left[node]) * is_split
             if np.isnan(step["cut"]):
                 routes.masks[node] = _mask_of(routes, node)
-                routes.can_sweep[tree] &= routes.masks[node] != 0
+                words = routes.words[routes.word_start[node] : routes.word_start[node + 1]]
+                if len(words):
+                    for level in routes.levels[routes.level_start[node] : routes.level_start[node + 1]]:
+                        words[level // _WORD_BITS] |= np.uint64(1 << level % _WORD_BITS)
+                routes.can_sweep[tree] &= routes.masks[node] != 0 or len(words) > 0
 
 
 @inner_kernel
@@ -164,7 +194,13 @@ def _sweep(routes: Routes, tree: int, matrix: Floats, start: int, end: int, tile
         x = matrix[step["predictor_and_blank"] >> 1][start:end]
         here, right, left = np.uint8(node), np.uint8(step["right"]), np.uint8(step["right"] - 1)
         cut, blank_left, mask = step["cut"], routes.blank_left[first + node], routes.masks[first + node]
-        if np.isnan(cut):
+        if np.isnan(cut) and not mask:
+            words = routes.words[routes.word_start[first + node] : routes.word_start[first + node + 1]]
+            larger_left = routes.larger_left[first + node]
+            for row in range(len(x)):
+                goes_left = blank_left if np.isnan(x[row]) else larger_left != _is_listed(x[row], words)
+                nodes[row] += (nodes[row] == here) * (right - goes_left - here)
+        elif np.isnan(cut):
             for row in range(len(x)):
                 child = left if left_by_mask(x[row], mask) else right
                 nodes[row] = child if nodes[row] == here else nodes[row]

@@ -13,7 +13,7 @@ from leafbook_engine.trees.sums import TreeSum
 from tests.engine.naive import grow, leaf_of_rows, random_table
 
 
-@pytest.mark.parametrize("levels", [3, 61, 62, 63, 64, 200])
+@pytest.mark.parametrize("levels", [3, 61, 62, 63, 64, 128, 200, 2000])
 @pytest.mark.parametrize("max_splits", [0, 1, 30, 79, 80, None])
 @pytest.mark.parametrize("blanks", [0, 0.2])
 def test_rows_reach_their_leaves(levels, max_splits, blanks):

@@ -48,7 +48,7 @@ class Case:
         return path
 
 
-QUICK = Case(Shape("quick", 2_000), "tree grid models files paste", has_texts=True)
+QUICK = Case(Shape("quick", 1_200), "tree grid models files paste", has_texts=True)
 CASES = (
     Case(Shape("workbook"), suffix="xlsx"),
     Case(Shape("text")),

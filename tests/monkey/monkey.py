@@ -28,6 +28,7 @@ class Monkey:
         self.analyst, self.qtbot, self.files, self.seed = analyst, analyst.qtbot, files, seed
         self.random, self.faults = random.Random(seed), faults
         self.last_moves, self.counts = deque(maxlen=_REMEMBERED), Counter()
+        self.new_windows = []
         self.interrupted = set()  # ids of the screens whose work it cancelled, which keep their old result
 
     @property
@@ -93,5 +94,6 @@ class Monkey:
         hide_dialogs()  # which would have ended with the program
         checks.nothing_left_running()
         self.analyst.window = MainWindow()
+        self.new_windows.append(self.window)
         self.window.showNormal()
         self.window.resize(1366, 768)

@@ -92,6 +92,8 @@ def test_random_moves_break_nothing(faults, analyst, tmp_path, monkeypatch, seed
         monkey.run(MOVES)
     finally:
         hide_dialogs()
-        analyst.window.shut_down()
+        for window in monkey.new_windows:
+            window.shut_down()
+            window.deleteLater()
         QApplication.clipboard().clear()
         print(f"\nSeed {seed}, {monkey.counts.total():,} moves: {dict(monkey.counts.most_common())}")

@@ -17,7 +17,7 @@ jobs:
       fail-fast: false
       matrix:
         # The app runs on no older a Linux than the one that built it.
-        os: [ubuntu-22.04, windows-2025, macos-15]
+        os: [ubuntu-24.04, windows-2025, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:

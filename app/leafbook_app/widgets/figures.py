@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
 
 from leafbook_app.widgets.basics import ElidedLabel, label, styled, tip
-from leafbook_app.widgets.numbers import shown
 from leafbook_app.widgets.tables import cell_alignment
 
 
@@ -41,6 +40,6 @@ class Figures(QFrame):
             look = "heading" if across == stressed else "" if down and (across or self._is_wide) else "muted"
             cell = styled(self._cells[down, across], look)
             cell.setText(text)
-            cell.setToolTip(tip(shown(help[down - 1])) if down and help else "")
+            cell.setToolTip(tip(help[down - 1]) if down and help else "")
         for place, cell in self._cells.items():
             cell.setVisible(place in texts)

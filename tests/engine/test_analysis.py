@@ -66,7 +66,7 @@ def test_test_rows_teach_nothing(analysed):
     assert same_tree(first.model.tree, second.model.tree)
 
 
-@pytest.mark.parametrize(("classes", "costs"), [(0, None), (2, None), (3, {"c0": {"c1": 4}})])
+@pytest.mark.parametrize(("classes", "costs"), [(0, None), (2, None), (3, {"c0": {"c1": 4}}), (12, None)])
 def test_node_facts_give_the_scored_metrics_at_every_size(analysed, classes, costs):
     frame = random_table(2, 400, classes, 0.1, "any")
     frame.loc[::17, "w"] = 0

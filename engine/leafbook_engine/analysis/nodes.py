@@ -11,11 +11,20 @@ from leafbook_engine.core.wording import percent, rounded
 from leafbook_engine.data.partition import Part
 from leafbook_engine.ensembles.boosting.options import GradientBoostingOptions
 from leafbook_engine.ensembles.model import EnsembleModel
-from leafbook_engine.evaluation.metrics import Metrics, measure, squared_error_metrics
+from leafbook_engine.evaluation.metrics import (
+    Metrics,
+    confusion,
+    confusion_metrics,
+    measure,
+    squared_error_metrics,
+)
+from leafbook_engine.model.classes import log_losses
 from leafbook_engine.trees.model import TreeModel
 from leafbook_engine.trees.rivals import Rival, rival_splits
 from leafbook_engine.trees.tallies import Tallies, tally
 from leafbook_engine.trees.tree import Tree
+
+_MOST_CLASSES_RANKED = 10  # AUC sorts the leaves once for each class; with more, it could not follow a drag
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +121,12 @@ class NodeFacts:
         # A leaf's rows of one class are all alike, so they count as one heavy row.
         places, classes = np.nonzero(tallies.class_weights[leaves])
         weights = tallies.class_weights[leaves[places], classes]
-        return measure(classes.astype(np.float64), tree.value[leaves[places]], weights, model)
+        values, count = tree.value[leaves], len(model.target.classes)
+        if count <= _MOST_CLASSES_RANKED:
+            return measure(classes.astype(np.float64), values[places], weights, model)
+        cells = confusion(classes, model.decide(values)[places], weights, count)
+        log_loss = float(np.average(log_losses(values)[places, classes], weights=weights))
+        return confusion_metrics(cells, model) | {"log_loss": log_loss}
 
     def rivals(self, model: TreeModel, node: int, progress: Progress) -> list[Rival]:
         problem = self.analysis.problem

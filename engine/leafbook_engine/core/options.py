@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.wording import level_text, listed
 
 DIRECTIONS = ("increasing", "decreasing")
@@ -76,7 +77,7 @@ class Spec:
         if self.kind is Kind.CHOICE:
             return f"{self.kind.value} {listed(list(self.choices))}"
         if self.kind in (Kind.WHOLE, Kind.DECIMAL):
-            return f"{self.kind.value} from {self.low:,} to {self.high:,}"
+            return f"{self.kind.value} from {figure(self.low)} to {figure(self.high)}"
         return str(self.kind.value)
 
     def parse(self, text: str) -> object:

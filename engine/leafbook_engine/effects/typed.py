@@ -7,6 +7,7 @@ import pandas as pd
 
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.data.encoding import Predictor, as_numbers, level_codes
 from leafbook_engine.data.schema import ColumnType
 from leafbook_engine.data.spelling import read_dates, read_numbers
@@ -41,7 +42,7 @@ def typed_grid(text: str, predictor: Predictor) -> Grid:
     parts = [_points(part.strip(), predictor) for part in text.split(separator) if part.strip()]
     points = np.concatenate([np.zeros(0), *parts])
     if not 0 < len(points) <= MOST_POINTS:
-        raise InputError(f"Give from 1 to {MOST_POINTS:,} points for {predictor.name}.")
+        raise InputError(f"Give from 1 to {figure(MOST_POINTS)} points for {predictor.name}.")
     return Grid(predictor, pd.unique(points) if predictor.has_levels else np.unique(points))
 
 
@@ -53,5 +54,5 @@ def _points(text: str, predictor: Predictor) -> Floats:
     if match["step"]:
         step = typed_value(match["step"], Predictor("", ColumnType.NUMBER))
     if not (low < high and step > 0 and (high - low) / step < MOST_POINTS):
-        raise InputError(f"'{text}' must run from low to high, in at most {MOST_POINTS:,} steps.")
+        raise InputError(f"'{text}' must run from low to high, in at most {figure(MOST_POINTS)} steps.")
     return np.asarray(low + step * np.arange(int((high - low) / step + 1e-9) + 1))

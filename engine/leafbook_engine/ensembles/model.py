@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from leafbook_engine.core.arrays import Floats, Ints
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.trees.sums import TreeSum, TreeSumModel
 
 
@@ -30,4 +31,4 @@ class EnsembleModel(TreeSumModel):
 
     @property
     def description(self) -> str:
-        return f"{len(self.members.trees):,}-tree {self.noun}"
+        return f"{figure(len(self.members.trees))}-tree {self.noun}"

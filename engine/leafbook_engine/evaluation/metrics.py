@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafbook_engine.core.arrays import Flags, Floats, Ints
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.wording import compact, percent, rounded
 from leafbook_engine.model.base import Model
 from leafbook_engine.model.classes import log_losses
@@ -25,7 +26,7 @@ class Metric:
             return percent(value)
         if self.decimals is None or not math.isfinite(value):
             return compact(value) if abs(value) >= 1e7 else rounded(value)
-        return f"{value:z.{self.decimals}f}"
+        return figure(value, f"z.{self.decimals}f")
 
 
 METRICS = {
@@ -37,7 +38,7 @@ METRICS = {
     "sse": Metric("SSE", "The sum of squared errors."),
     "accuracy": Metric("Accuracy", "The share of rows whose class is predicted rightly.", is_share=True),
     "error_rate": Metric("Error rate", "The share of rows whose class is predicted wrongly.", is_share=True),
-    "auc": Metric("AUC", "How well rows are ranked: 0.5 is chance and 1 is perfect.", decimals=3),
+    "auc": Metric("AUC", "How well rows are ranked: a half is chance and 1 is perfect.", decimals=3),
     "log_loss": Metric("Log loss", "How good the probabilities are. Lower is better.", decimals=3),
     "sensitivity": Metric("Sensitivity", "The share of the class of interest that is found.", is_share=True),
     "specificity": Metric("Specificity", "The share of other rows that is left alone.", is_share=True),

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, Literal, cast
 
 from leafbook_engine.core.errors import InputError
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.options import Options
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.data.target import Target
@@ -48,7 +49,8 @@ class Family:
         if self.most_rows is not None and rows > self.most_rows:
             other = ", or use Kernel model or Boosting" * target.is_known
             raise InputError(
-                f"{self.title} takes at most {self.most_rows:,} training rows, and there are {rows:,}; "
+                f"{self.title} takes at most {figure(self.most_rows)} training rows, "
+                f"and there are {figure(rows)}; "
                 f"give training a smaller share{other}."
             )
         if has_weights and not self.takes_weights:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from leafbook_engine.core.arrays import Floats
+from leafbook_engine.core.number_style import figure
 from leafbook_engine.trees.options import TreeOptions
 from leafbook_engine.trees.pruning import PruningPath
 from leafbook_engine.trees.sums import TreeSum, TreeSumModel
@@ -56,7 +57,7 @@ class TreeModel(TreeSumModel):
 
     @property
     def description(self) -> str:
-        return f"{self.path.leaves[self.step]:,}-leaf tree"
+        return f"{figure(self.path.leaves[self.step])}-leaf tree"
 
     @cached_property
     def tree_sum(self) -> TreeSum:

@@ -11,7 +11,7 @@ from leafbook_engine.core.wording import counted, percent
 from leafbook_engine.data.encoding import encode
 from leafbook_engine.data.table import Table
 from leafbook_engine.effects.charts import Waterfall
-from leafbook_engine.effects.grids import Grid, default_grid, value_text
+from leafbook_engine.effects.grids import Grid, default_grid, value_text, without_tails
 from leafbook_engine.effects.reasons import reasons
 from leafbook_engine.effects.response import Response, has_raw_scores
 from leafbook_engine.model.base import Model
@@ -96,7 +96,8 @@ class WhatIf:
     def _grid(self, place: int, *own: float) -> Grid:
         """With the row's own values, so that the curve passes through the prediction."""
         if place not in self._grids:
-            self._grids[place] = default_grid(self.model.schema[place], self._training[place], _STEPS)
+            spanned, _ = without_tails(self.model.schema[place], self._training[place])
+            self._grids[place] = default_grid(self.model.schema[place], spanned, _STEPS)
         grid = self._grids[place]
         return Grid(grid.predictor, np.unique(np.append(grid.points, own)))
 

@@ -33,7 +33,7 @@ def sort_keys(matrix: Floats, threads: int, progress: Progress) -> Ints:
         _pack(values, values.view(np.int64), row_bits, line)
         line.sort()
         if not _rank(values, (1 << row_bits) - 1, line):
-            # Some values differ only in the bits that made room for the row. The rest are in order already.
+            # Many values differ only in the bits that made room for the row. The rest are in order already.
             order = line & ((1 << row_bits) - 1)
             line[:] = order[np.argsort(values[order], kind="stable")]
             _rank(values, ROW, line)
@@ -61,6 +61,20 @@ def ranks_of_rows(keys: Ints, progress: Progress) -> Codes:
 
 
 @kernel
+def renumber(keys: Ints, start: int, end: int, new_numbers: Codes) -> None:
+    """Number a node's rows from 0, in the same order. `new_numbers` [row] is working space."""
+    for place in range(start, end):
+        new_numbers[keys[-1, place]] = place - start
+    for line in range(len(keys)):
+        its_keys = keys[line][start:end]
+        if its_keys[0] ^ its_keys[-1] <= ROW and line < len(keys) - 1:
+            continue  # a constant predictor's keys are no longer kept up, and may name any rows
+        for place in range(len(its_keys)):
+            key = its_keys[place]
+            its_keys[place] = key & ~ROW | np.uint32(new_numbers[key & ROW])
+
+
+@kernel
 def _pack(values: Floats, bits: Ints, row_bits: int, packed: Ints) -> None:
     """An integer that sorts as the value does, its last bits replaced by the row."""
     for row in range(len(values)):
@@ -71,18 +85,37 @@ def _pack(values: Floats, bits: Ints, row_bits: int, packed: Ints) -> None:
         packed[row] = ordered >> row_bits << row_bits | row
 
 
+@inner_kernel
+def _rise(values: Floats, row_mask: int, one: int, other: int) -> int:
+    """The sign of the change in value from one packed row to the next, if only their last bits could tell."""
+    # Where the rest tells, row 0 is read in their place. That spares a trip to memory, and takes no branch.
+    mask = row_mask if one ^ other <= row_mask and one ^ other >= 0 else 0
+    before, after = values[np.uint64(one & mask)], values[np.uint64(other & mask)]
+    return int((after > before) | (mask == 0)) - int(after < before)
+
+
 @kernel
 def _rank(values: Floats, row_mask: int, line: Ints) -> bool:
-    """Turn sorted rows into keys. False if they prove not to be sorted."""
-    rank, previous, in_order = 0, -np.inf, True
-    for place in range(len(line)):
-        row = line[place] & row_mask & ROW
-        value = values[row]
-        in_order &= not value < previous
-        rank += value > previous
-        line[place] = (BLANK_RANK if np.isnan(value) else rank) << RANK_SHIFT | row
-        previous = value
-    return in_order
+    """Turn packed, sorted rows into keys. False, with the rows still packed, if many are out of order."""
+    present = len(line)
+    while present and np.isnan(values[line[present - 1] & row_mask]):
+        present -= 1
+    moves_left = present
+    for start in range(1, present):
+        place = start
+        while place and _rise(values, row_mask, line[place - 1], line[place]) < 0:
+            line[place - 1], line[place] = line[place], line[place - 1]
+            place -= 1
+        if (moves_left := moves_left - (start - place)) < 0:
+            return False
+    rank, previous = 1, line[0] if present else 0
+    for place in range(present):
+        rank += _rise(values, row_mask, previous, line[place])
+        previous = line[place]
+        line[place] = rank << RANK_SHIFT | previous & row_mask
+    for place in range(present, len(line)):
+        line[place] = BLANK_RANK << RANK_SHIFT | line[place] & row_mask
+    return True
 
 
 @kernel

@@ -47,13 +47,21 @@ class TreeModel(TreeSumModel):
         return replace(self, step=step)
 
     @property
+    def size_key(self) -> str | None:
+        """The value of the `pruning` option that gives this size, if one does."""
+        first = "none" if self.steering else self.options.pruning
+        keys = (first, self.options.pruning, *TreeOptions.specs()["pruning"].choices)
+        return next((key for key in keys if self.path.named_steps.get(key) == self.step), None)
+
+    @property
     def size_name(self) -> str:
-        if self.steering and self.step == self.path.full_step:
-            return "Steered by hand"
-        names = TreeOptions.specs()["pruning"].choices
-        steps = self.path.named_steps
-        chosen = [key for key in (self.options.pruning, *names) if steps.get(key) == self.step]
-        return names[chosen[0]] if chosen else "Chosen size"
+        if (key := self.size_key) is None:
+            return "Chosen size"
+        return (
+            "Steered by hand"
+            if self.steering and key == "none"
+            else TreeOptions.specs()["pruning"].choices[key]
+        )
 
     @property
     def description(self) -> str:

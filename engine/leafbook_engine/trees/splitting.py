@@ -75,7 +75,10 @@ def _split(slot: int, reach: int, tree: Growing, rules: Rules, scratch: Scratch,
         _mark(keys[:below], np.True_, scratch.row_goes_left)
         _mark(keys[below : len(keys) - blanks_left], np.False_, scratch.row_goes_left)
         _mark(keys[len(keys) - blanks_left :], np.True_, scratch.row_goes_left)
-        node["row_below"], node["row_above"] = keys[below - 1] & ROW, keys[below] & ROW
+        node["row_below"], node["row_above"] = (
+            _first_number(keys[below - 1], tree),
+            _first_number(keys[below], tree),
+        )
     node["predictor"] = predictor
     node["improvement"] = score / impurity
     node["saw_blanks"] = keys[-1] >> RANK_SHIFT == BLANK_RANK
@@ -99,6 +102,11 @@ def _split(slot: int, reach: int, tree: Growing, rules: Rules, scratch: Scratch,
         child["depth"], child["root"] = depth + 1, node["root"]
     node["left"] = left
     return int(left)
+
+
+@inner_kernel
+def _first_number(key: int, tree: Growing) -> int:
+    return int(tree.first_numbers[key & ROW]) if len(tree.first_numbers) else key & ROW
 
 
 @inner_kernel

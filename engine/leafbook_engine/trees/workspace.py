@@ -59,6 +59,7 @@ class Growing(NamedTuple):
     has_levels: Flags  # [predictor]
     outcomes: Floats  # [row]
     weights: Floats  # [row]
+    first_numbers: Ints  # [row]: its number before the branch was renumbered; empty if it has not been
     seeds: Ints  # [root]
     slots: Slots
     cancel: CancelFlag

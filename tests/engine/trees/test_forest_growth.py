@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from leafbook_engine import BaggingOptions, ForestOptions, fit
+from leafbook_engine import BaggingOptions, ForestOptions, TreeOptions, fit
 from leafbook_engine.ensembles import members
 from leafbook_engine.ensembles.bagging import draw_sample
+from leafbook_engine.trees import growth
 from tests.engine.naive import Sample, friedman, random_table, rows_by_node, same_tree
 
 
@@ -50,6 +51,20 @@ def test_trees_grown_at_once_are_those_grown_one_by_one(classes, draws, monkeypa
     assert all(map(same_tree, together.members.trees, alone.members.trees, strict=True))
     np.testing.assert_equal(together.history.errors, alone.history.errors)
     np.testing.assert_equal(together.out_of_bag, alone.out_of_bag)
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+def test_gathering_a_branchs_rows_grows_the_same_trees(classes, monkeypatch):
+    frame = random_table(3, 4000, classes, 0.1, "any", levels=40).assign(constant=1.0)
+
+    def trees():
+        forest = fit(frame, "y", BaggingOptions(trees=2), weights="w").members.trees
+        return [*forest, *(fit(frame, "y", TreeOptions(pruning="none"), threads=n).full for n in (1, 2))]
+
+    expected = trees()
+    for name, value in (("_CACHED_ROWS", 150), ("_FEWEST_TO_GATHER", 20), ("_SCATTERED", 2)):
+        monkeypatch.setattr(growth, name, value)
+    assert all(map(same_tree, trees(), expected, strict=True))
 
 
 def roots(frame, draws):

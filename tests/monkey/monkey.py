@@ -5,7 +5,7 @@ import random
 import time
 from collections import Counter, deque
 
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
 from leafbook_app.shell.window import MainWindow
@@ -40,13 +40,22 @@ class Monkey:
         return self.window.services.jobs
 
     def run(self, count):
+        watchdog = QTimer(interval=2 * PATIENCE)
+        watchdog.timeout.connect(self._break_out)
         try:
             for _ in range(count):
+                watchdog.start()
                 self._move()
             self.settle()
         except BaseException as error:
             error.add_note("\n  ".join([f"Seed {self.seed}, move {self.counts.total()}:", *self.last_moves]))
             raise
+        finally:
+            watchdog.stop()
+
+    def _break_out(self):
+        self.faults.append(TimeoutError("a move is stuck in a dialog's or menu's own event loop"))
+        hide_dialogs()
 
     def note(self, detail):
         self.last_moves[-1] += f": {detail}"

@@ -84,6 +84,7 @@ def pick_file(monkey):
         path = monkey.random.choice(monkey.files.sources)
     monkey.note(path.name)
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # Qt would ask in an event loop of its own
     dialog.accept()
 
 

@@ -23,11 +23,11 @@ from leafbook_app.widgets.basics import (
 )
 from leafbook_app.widgets.files import ask_to_open, data_filters
 from leafbook_app.widgets.numbers import shown
-from leafbook_engine.analysis.effect_requests import EffectRequest, RowChoice
+from leafbook_engine.analysis.effect_requests import EffectRequest, Plot, RowChoice
 from leafbook_engine.core.number_style import PLAIN, figure, number_style, unstyled
 from leafbook_engine.core.wording import listed
 from leafbook_engine.data.schema import ColumnType
-from leafbook_engine.effects.grids import WHOLE_RANGE
+from leafbook_engine.effects.grids import OMITS, WHOLE_RANGE
 from leafbook_engine.effects.interface import AVERAGING
 from leafbook_engine.effects.response import Response, has_raw_scores
 from leafbook_engine.project.records import Fitted
@@ -153,7 +153,8 @@ class SettingsPanel(QFrame):
         for field, text in zip(self.points, request.points, strict=True):
             field.setText(shown(text))
         self.whole_range.setChecked(WHOLE_RANGE in request.points)
-        self.whole_range.setVisible(is_single and bool(self._numeric.intersection(request.predictors)))
+        if not is_single:
+            self.whole_range.hide()
         applies: dict[QWidget, bool] = {
             self.second: is_single and bool(others),
             self.classes: bool(model.target.classes),
@@ -176,6 +177,9 @@ class SettingsPanel(QFrame):
                 box.clicked.connect(self._set_terms)
                 self._terms_list.addWidget(box)
             self.terms[term].setChecked(term not in self._request.without)
+
+    def follow_plot(self, plot: Plot) -> None:
+        self.whole_range.setVisible(OMITS in plot.caption or WHOLE_RANGE in plot.request.points)
 
     def _typed_points(self) -> tuple[str, ...]:
         """Numbers are made plain, since they may be stored. In the plain style, 100,200 is two points."""

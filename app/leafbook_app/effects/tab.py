@@ -236,7 +236,9 @@ class EffectsTab(ResultTab):
         if pins and isinstance(chart := plot.chart, CurveChart):
             plot = replace(plot, chart=replace(chart, curves=named(chart.curves, self._curve_name(plot))))
         self.detail.show_plot(with_pins(plot, pins))
-        self.unpin.setVisible(bool(pins) and self.page == "detail")
+        if self.page == "detail":
+            self.unpin.setVisible(bool(pins))
+            self.settings.follow_plot(plot)
 
     def _enlarge(self, name: str) -> None:
         self.request = self.request.about(name)

@@ -163,7 +163,7 @@ class ComboBox(QComboBox):
         room = style.subControlRect(control, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
         text = self.currentText() if self.currentIndex() >= 0 else self.placeholderText()
         option.currentText = self.fontMetrics().elidedText(readable(text), Qt.TextElideMode.ElideRight, room)
-        with QStylePainter(self) as painter:
+        with (painter := QStylePainter(self)):
             painter.drawComplexControl(control, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 

@@ -1,8 +1,9 @@
 """Spreads calls to kernels over threads."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 _CELLS_WORTH_A_THREAD = 25_000
 
@@ -28,8 +29,14 @@ def threads_for(cells: int, threads: int) -> int:
     return max(1, min(threads, cells // _CELLS_WORTH_A_THREAD))
 
 
-def pool(threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads, thread_name_prefix="leafbook-engine")
+@contextmanager
+def pool(threads: int) -> Generator[ThreadPoolExecutor]:
+    """On leaving, work that has not begun is dropped."""
+    workers = ThreadPoolExecutor(threads, thread_name_prefix="leafbook-engine")
+    try:
+        yield workers
+    finally:
+        workers.shutdown(cancel_futures=True)
 
 
 def map_on_threads[Item, Result](

@@ -1,7 +1,6 @@
 """Bagging and random forests: the average of trees grown on bootstrap samples."""
 
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -46,7 +45,8 @@ def fit_bagged(problem: Problem, options: BaggingOptions, threads: int, progress
     grow = partial(_grow_members, problem, nursery, options.seed)
     turns = [range(first, first + at_once) for first in range(0, options.trees, at_once)]
     average, recorder = _Average(problem, options.smoothing), Recorder(problem.target, progress)
-    with pool(threads) as workers, closing(workers.map(grow, turns, buffersize=2 * threads)) as grown:
+    with pool(threads) as workers:
+        grown = workers.map(grow, turns, buffersize=2 * threads)
         # They are added in order, which makes the sums the same on any number of threads.
         for count, member in enumerate(chain.from_iterable(grown), 1):
             average.add(member, progress)

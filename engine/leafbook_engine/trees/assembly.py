@@ -21,11 +21,11 @@ _EXACT_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
 @dataclass(frozen=True, eq=False)
 class Grown:
     tree: Tree  # its values are plain means or class shares; several grown at once lie end to end in it
-    first_nodes: Ints  # [root + 1]
     tallies: Tallies
     leaf_of_rows: Codes  # the root for a row that was left out
     stops: frozenset[int]  # the reasons why its leaves are leaves
     root_improvement: float
+    first_nodes: Ints  # [root + 1]
 
 
 def assemble(
@@ -71,7 +71,7 @@ def assemble(
         impurity=impurity,
     )
     stops = frozenset(np.flatnonzero(np.bincount(slots["stop"][~is_split])).tolist())
-    return Grown(tree, first_nodes, tallies, leaf_of_rows, stops, float(slots["improvement"][0]))
+    return Grown(tree, tallies, leaf_of_rows, stops, float(slots["improvement"][0]), first_nodes)
 
 
 def cuts_between(below: Floats, above: Floats, whole_days: Flags) -> Floats:

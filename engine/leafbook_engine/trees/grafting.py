@@ -70,7 +70,7 @@ def refitted(tree: Tree, learner: Learner, rows: Rows, overall: Floats | None = 
         return refitted(_without_idle_questions(tree, tallies.rows), learner, rows, overall)
     value, impurity = values_and_impurity(tallies, learner.rules.criterion)
     tree = replace(tree, rows=tallies.rows, weight=tallies.weight, value=value, impurity=impurity)
-    return learner.smoothed(Grown(tree, tallies, leaves, frozenset(), 0), overall)
+    return learner.smoothed(Grown(tree, tallies, leaves, frozenset(), 0, np.array([0, len(tree)])), overall)
 
 
 def translated(tree: Tree, old: Sequence[Predictor], new: Sequence[Predictor]) -> Tree:

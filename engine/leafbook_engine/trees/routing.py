@@ -149,7 +149,7 @@ def left_by_list(x: float, routes: Routes, node: int) -> bool:
 
 @inner_kernel
 def _is_listed(level: float, words: NDArray[np.uint64]) -> bool:
-    bit = np.uint64(min(np.int64(level), len(words) * _WORD_BITS - 1))
+    bit = np.uint64(min(int(level), len(words) * _WORD_BITS - 1))
     return bool(words[bit // np.uint64(_WORD_BITS)] >> bit % np.uint64(_WORD_BITS) & np.uint64(1))
 
 

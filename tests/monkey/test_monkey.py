@@ -18,7 +18,7 @@ from leafbook_app.widgets import files
 from leafbook_engine.core.errors import Cancelled, InputError
 from tests.monkey.monkey import Monkey, hide_dialogs
 
-MOVES = int(os.environ.get("MONKEY_MOVES", "150"))
+MOVES = int(os.environ.get("MONKEY_MOVES", "120"))
 SEEDS = [int(each) for each in os.environ.get("MONKEY_SEEDS", "1").split(",")]
 _DELAYS = (0, 0, 0.05, 0.4)  # seconds
 

@@ -117,9 +117,7 @@ class TreeViewer(TreeBrowser):
         if step != self.shown.step:
             self.shown = self._in_use.at(step)
         model, faces = self.shown, self._faces
-        keys = {name: key for key, name in model.options.specs()["pruning"].choices.items()}
-        otherwise = "none" if step == model.path.full_step else None  # a steered tree has a name of its own
-        self.sizes.select(size_key or keys.get(model.size_name, otherwise))
+        self.sizes.select(size_key or model.size_key)
         self.pruning.show_step(step)
         self.show_tree(model.tree, faces, "Drag the chart below to prune")
 

@@ -10,7 +10,7 @@ from tests.benchmarks.shapes import TARGET, Shape
 from tests.benchmarks.tables import print_heading, print_row
 from tests.benchmarks.window import Case, compile_kernels
 
-_SHAPES = (Shape("small", 2_000), Shape("text", is_slow=True), Shape("million", 1_000_000, is_slow=True))
+_SHAPES = (Shape("small", 2_000, is_slow=False), Shape("text"), Shape("million", 1_000_000))
 _COMMANDS = {
     "inspect": "inspect table.csv",
     "fit --save": f"fit table.csv --target {TARGET} --save tree.leafbook",

@@ -9,7 +9,7 @@ from leafbook_engine.project.sizes import bytes_let_go
 
 _MOST_STEPS = 100
 _FEWEST_STEPS = 3  # however much memory they take
-_MOST_BYTES = 300e6  # that are held only so that steps can be undone
+_MOST_BYTES = 100e6  # that are held only so that steps can be undone
 
 
 @dataclass(frozen=True)

@@ -8,27 +8,10 @@ from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.data.target import Target
 from leafbook_engine.ensembles.model import History
-from leafbook_engine.model.classes import SMALLEST_PROBABILITY
+from leafbook_engine.model.losses import error_on
 from leafbook_engine.model.problem import Rows
 
 TRAINING, VALIDATION, OUT_OF_BAG, HELD_OUT = "Training", "Validation", "Out-of-bag", "Held-out"
-
-
-def error_on(rows: Rows, outputs: Floats) -> float:
-    """RMSE of [row, 1] numbers, or log loss of [row, class] probabilities. Rows with NaN do not count."""
-    classes = outputs.shape[1]
-    if classes == 1:
-        losses = np.square(rows.outcomes - outputs[:, 0])
-    else:
-        codes = rows.outcomes.astype(np.int64)
-        of_actual = outputs[np.arange(len(codes)), np.minimum(codes, classes - 1)]
-        # A class that training never saw has a probability of 0.
-        losses = -np.log(np.maximum(of_actual * (codes < classes), SMALLEST_PROBABILITY))
-    counts = ~np.isnan(losses)
-    if not (weight := rows.weights.sum(where=counts)):
-        return np.nan
-    mean = float((losses * rows.weights).sum(where=counts) / weight)
-    return mean**0.5 if classes == 1 else mean
 
 
 class Recorder:

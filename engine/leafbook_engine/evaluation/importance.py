@@ -8,9 +8,9 @@ import numpy as np
 from leafbook_engine.core.arrays import Floats, Ints
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.ensembles.bagging import out_of_bag_predictor
-from leafbook_engine.ensembles.history import error_on
 from leafbook_engine.ensembles.model import EnsembleModel
 from leafbook_engine.model.base import Model
+from leafbook_engine.model.losses import error_on
 from leafbook_engine.model.problem import Rows
 from leafbook_engine.trees.sums import TreeSumModel
 
@@ -43,7 +43,7 @@ def permutation_importance(
     random = np.random.default_rng(0)
     most = min(_MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // len(model.schema)))
     chosen = np.sort(random.permutation(np.flatnonzero(rows.weights))[:most])
-    sample = Rows(rows.matrix.take(chosen, axis=1), rows.outcomes[chosen], rows.weights[chosen])
+    sample = rows.take(chosen, progress)
     # All repeats of a predictor go through the model in one call.
     stacked = np.tile(sample.matrix, REPEATS)
     predict: Callable[[Floats, Progress], Floats] = model.outputs

@@ -9,7 +9,7 @@ from leafbook_engine.core.arrays import Flags, Floats, Ints
 from leafbook_engine.core.number_style import figure
 from leafbook_engine.core.wording import compact, percent, rounded
 from leafbook_engine.model.base import Model
-from leafbook_engine.model.classes import log_losses
+from leafbook_engine.model.losses import usual_losses
 
 Metrics = dict[str, float]
 
@@ -73,11 +73,11 @@ def headline_metric(model: Model) -> str:
 
 def row_losses(key: str, outcomes: Floats, outputs: Floats, model: Model) -> Floats:
     """What each row adds to that metric, which is their mean or, for RMSE, its root."""
-    if key == "log_loss":
-        return log_losses(outputs)[np.arange(len(outcomes)), outcomes.astype(np.int64)]
+    if key in ("log_loss", "rmse"):
+        return usual_losses(outcomes, outputs)
     if key == "error_rate":
         return np.asarray(model.decide(outputs) != outcomes, np.float64)
-    return np.abs(outcomes - outputs[:, 0]) ** (2 if key == "rmse" else 1)
+    return np.abs(outcomes - outputs[:, 0])
 
 
 def squared_error_metrics(sse: float, weight: float, total_squares: float) -> Metrics:

@@ -17,6 +17,7 @@ from leafbook_engine.core.wording import counted, level_text
 from leafbook_engine.data.encoding import Predictor
 from leafbook_engine.data.schema import ColumnType
 from leafbook_engine.model.problem import Problem
+from leafbook_engine.sheets.words import name_key
 
 MOST_CELLS = 100_000_000  # rows × terms: 800 MB, which libraries copy
 _FARTHEST = 1e30  # standard deviations; keeps the square of a wild value finite
@@ -108,6 +109,13 @@ def learn_design(
     design = Design(problem.schema, whole[0], whole[1], whole[2], decimal[0], decimal[1])
     _check_width(design, min(most_terms, MOST_CELLS // len(rows)), len(rows))
     return design
+
+
+def place_named(schema: Sequence[Predictor], name: str) -> int | None:
+    """Of the predictor that an option or a formula names: exactly, or else in another case or spacing."""
+    names = [str(each.name) for each in schema]
+    alike = (place for place, each in enumerate(names) if name_key(each) == name_key(name))
+    return names.index(name) if name in names else next(alike, None)
 
 
 def mean_and_spread(values: Floats, weights: Floats) -> tuple[float, float]:

@@ -17,9 +17,9 @@ from leafbook_engine.core.arrays import Flags, Floats
 from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.wording import listed
 from leafbook_engine.data.encoding import Predictor
+from leafbook_engine.families.design import place_named
 from leafbook_engine.families.options import EXAMPLE, NonlinearOptions
 from leafbook_engine.families.rules import Rule
-from leafbook_engine.sheets.words import name_key
 
 _LONGEST = 500
 _LARGEST = 1e60
@@ -105,13 +105,11 @@ class Formula:
         if name not in names and is_parameter:
             self.parameters += [name] * (name not in self.parameters)
             return f"p{self.parameters.index(name)}"
-        alike = [each for each in names if name_key(each) == name_key(name)]
-        if not alike:
+        if (place := place_named(self._schema, name)) is None:
             raise InputError(
                 f"'{name}' in the formula is not among the predictors; put a name with spaces in [brackets], "
                 "and call parameters b1, b2 and so on."
             )
-        place = names.index(name if name in names else alike[0])
         if self._schema[place].has_levels:
             raise InputError(f"'{name}' holds categories, and a formula can use only numbers and dates.")
         self.columns += [place] * (place not in self.columns)

@@ -14,7 +14,7 @@ from leafbook_engine.data.partition import stratified_order
 from leafbook_engine.families.catalogue import family_of
 from leafbook_engine.families.options import FamilyOptions
 from leafbook_engine.families.rules import Corrected, Learned, LinearRule, class_factors
-from leafbook_engine.model.classes import log_losses
+from leafbook_engine.model.losses import usual_losses
 from leafbook_engine.model.problem import Problem, Rows
 
 _FOLDS = 5
@@ -28,10 +28,6 @@ def width_of(problem: Problem) -> int:
 
 def spread_evenly(count: int, most: int) -> Ints:
     return np.linspace(0, count - 1, min(count, most)).astype(np.int64)
-
-
-def some_rows(rows: Rows, places: Ints) -> Rows:
-    return Rows(rows.matrix.take(places, axis=1), rows.outcomes[places], rows.weights[places])
 
 
 def learn(problem: Problem, options: FamilyOptions, progress: Progress) -> Learned:
@@ -81,7 +77,7 @@ def unsettled(
 
 
 def _choose(problem: Problem, candidates: list[FamilyOptions], progress: Progress) -> FamilyOptions:
-    trials = list(_trials(problem))
+    trials = list(_trials(problem, progress))
     if not trials:
         return candidates[len(candidates) // 2]
     losses: list[float] = []
@@ -94,20 +90,20 @@ def _choose(problem: Problem, candidates: list[FamilyOptions], progress: Progres
     return candidates[int(np.argmin(losses))]
 
 
-def _trials(problem: Problem) -> Iterator[tuple[Problem, Rows]]:
+def _trials(problem: Problem, progress: Progress) -> Iterator[tuple[Problem, Rows]]:
     """What to learn from, and what to judge on."""
     if (validation := problem.validation) is not None:
-        yield problem, some_rows(validation, spread_evenly(len(validation), _MOST_JUDGING_ROWS))
+        yield problem, validation.take(spread_evenly(len(validation), _MOST_JUDGING_ROWS), progress)
         return
     rows, classes = problem.training, len(problem.target.classes)
     order = np.random.default_rng(0).permutation(len(rows))
     order = order[stratified_order(rows.outcomes[order], bool(classes))]
     folds = np.array_split(order, min(_FOLDS, len(rows)))
     for fold in folds[: -(-_MOST_JUDGING_ROWS // len(folds[0]))]:
-        rest = some_rows(rows, np.setdiff1d(order, fold))
+        rest = rows.take(np.setdiff1d(order, fold), progress)
         if len(np.unique(rest.outcomes)) >= max(classes, 2):
             # A fold has the training mix of classes, so it is judged without the correction.
-            yield replace(problem, training=rest, natural_shares=None), some_rows(rows, fold)
+            yield replace(problem, training=rest, natural_shares=None), rows.take(fold, progress)
 
 
 def _loss(problem: Problem, rows: Rows, options: FamilyOptions, progress: Progress) -> float:
@@ -116,9 +112,7 @@ def _loss(problem: Problem, rows: Rows, options: FamilyOptions, progress: Progre
     except InputError:  # if no candidate can be fitted, the final fit says why
         return np.inf
     outputs = rule.outputs(rows.matrix, width_of(problem), progress)
-    if problem.target.classes:
-        return float(rows.weights @ log_losses(outputs)[np.arange(len(rows)), rows.outcomes.astype(np.int64)])
-    return float(rows.weights @ (rows.outcomes - outputs[:, 0]) ** 2)
+    return float(rows.weights @ usual_losses(rows.outcomes, outputs))
 
 
 def learn_and_probe(
@@ -129,7 +123,7 @@ def learn_and_probe(
     weighing, rows = progress.part(0.9, 1, "Weighing the predictors"), problem.training
     count = len(problem.schema)
     # Each predictor costs a prediction of the whole sample, so a wide table gets a small one.
-    sample = some_rows(rows, spread_evenly(len(rows), int(np.clip(8_000 / count, 30, 500))))
+    sample = rows.take(spread_evenly(len(rows), int(np.clip(8_000 / count, 30, 500))), progress)
     matrix, shuffle = sample.matrix, np.random.default_rng(0).permutation(len(sample))
     before, moves = learned.rule.outputs(matrix, width_of(problem), weighing), np.zeros(count)
     for place, values in enumerate(matrix):

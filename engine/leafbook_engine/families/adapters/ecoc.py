@@ -14,7 +14,6 @@ from leafbook_engine.core.wording import counted
 from leafbook_engine.data.target import Target
 from leafbook_engine.families.adapters.svm import support_vectors
 from leafbook_engine.families.learner_options import EcocOptions, SvmOptions
-from leafbook_engine.families.learning import some_rows
 from leafbook_engine.families.rules import Learned, Rule
 from leafbook_engine.model.problem import Problem
 from leafbook_engine.trees.fitting import fit_tree
@@ -52,7 +51,7 @@ def one_versus_one(problem: Problem, options: EcocOptions, progress: Progress) -
     notices: dict[Notice, None] = {}
     for first, second in pairs:
         progress.report(len(fitted) / len(pairs))
-        own = some_rows(rows, np.flatnonzero(np.isin(rows.outcomes, (first, second))))
+        own = rows.take(np.flatnonzero(np.isin(rows.outcomes, (first, second))), progress)
         two = Target(target.name, (target.classes[first], target.classes[second]), 1)
         pair = Problem(problem.schema, two, replace(own, outcomes=(own.outcomes == second) * 1.0))
         if options.learner == "tree":

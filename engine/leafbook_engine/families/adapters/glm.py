@@ -16,7 +16,6 @@ from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.notices import Notice
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import rounded
-from leafbook_engine.ensembles.history import error_on
 from leafbook_engine.families.adapters.coefficients import (
     coefficient_table,
     figures_table,
@@ -28,6 +27,7 @@ from leafbook_engine.families.adapters.coefficients import (
 from leafbook_engine.families.learning import unsettled
 from leafbook_engine.families.options import GlmOptions, LinearOptions
 from leafbook_engine.families.rules import Learned
+from leafbook_engine.model.losses import error_on
 from leafbook_engine.model.problem import Problem
 
 _MOST_MULTINOMIAL_COEFFICIENTS = 2_000

@@ -24,7 +24,7 @@ from leafbook_engine.families.adapters.coefficients import (
     unpenalised_design,
 )
 from leafbook_engine.families.adapters.glm import are_counts
-from leafbook_engine.families.design import Design, Term, mean_and_spread
+from leafbook_engine.families.design import Design, Term, mean_and_spread, place_named
 from leafbook_engine.families.learning import unsettled
 from leafbook_engine.families.options import GlmmOptions, MixedOptions
 from leafbook_engine.families.rules import GroupEffects, Learned, group_keys
@@ -115,13 +115,9 @@ class _Grouped:
 
 
 def _place(problem: Problem, name: str) -> int:
-    names = [str(each.name) for each in problem.schema]
-    alike = [each for each in names if each == name] or [
-        each for each in names if each.lower() == name.lower()
-    ]
-    if not alike:
+    if (place := place_named(problem.schema, name)) is None:
         raise InputError(f"'{name}' is not among the predictors; make it one, or choose another column.")
-    return names.index(alike[0])
+    return place
 
 
 def linear_mixed(problem: Problem, options: MixedOptions, progress: Progress) -> Learned:

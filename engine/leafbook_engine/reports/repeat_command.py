@@ -5,14 +5,16 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from leafbook_engine.analysis.methods import method_of
 from leafbook_engine.analysis.results import Analysis
 from leafbook_engine.analysis.study import Study
+from leafbook_engine.core.notices import Remedy
 from leafbook_engine.core.options import Options
 from leafbook_engine.core.wording import in_full, joined, level_text
 from leafbook_engine.data.partition import PartitionOptions
-from leafbook_engine.data.table import Source
+from leafbook_engine.data.table import Table
 from leafbook_engine.reports.report import Paragraph
 from leafbook_engine.trees.model import TreeModel
 
@@ -48,7 +50,7 @@ def fit_arguments(analysis: Analysis) -> list[str]:
     name = study.table.source.origin.name
     arguments = ["fit", f"./{name}" if name.startswith("-") else name]
     for flag, value in (
-        *_reading(study.table.source),
+        *_reading(study.table),
         *_roles(analysis),
         *_partition(study.settings.partition),
         *_method(analysis.options, study),
@@ -60,17 +62,28 @@ def fit_arguments(analysis: Analysis) -> list[str]:
     return arguments
 
 
-def _reading(source: Source) -> _Flags:
+def _reading(table: Table) -> _Flags:
+    source = table.source
     if source.sheet:
         yield "sheet", source.sheet
     yield "range", source.cells
     yield "no-header" if source.header_row is None else "header", None
+    if _may_have_kept_subtotals(table):
+        yield "keep-totals", None
     if source.encoding and not source.encoding.lower().startswith("utf"):
         yield "encoding", source.encoding
-    if source.decimal == ",":
+    if source.decimal == "," or (source.decimal and source.separator == ";"):  # semicolons suggest a comma
         yield "decimal", source.decimal
     if source.day_first is not None:
         yield "date-order", "dmy" if source.day_first else "mdy"
+
+
+def _may_have_kept_subtotals(table: Table) -> bool:
+    """A range keeps its last row, but not a subtotal above it. Where there is none, the flag does no harm."""
+    if any(each.remedy is Remedy.INCLUDE_TOTALS for each in table.notices):
+        return False
+    levels = [getattr(dtype, "categories", ()) for dtype in table.frame.dtypes]
+    return any("total" in str(word).lower() for word in chain(*levels, *table.as_written.values()))
 
 
 def _roles(analysis: Analysis) -> _Flags:

@@ -19,10 +19,11 @@ type Entry = tuple[str, str, str]
 # Their start-up code is part of every frozen program.
 FREEZER = frozenset({"pyinstaller", "pyinstaller-hooks-contrib"})
 
-# Libraries import these only for features that Leafbook does not use. GNU readline is also under the GPL.
+# Libraries import these only for features that Leafbook does not use. GNU readline is also under the GPL,
+# and licences/Python-components.txt leaves out OpenSSL and Zstandard.
 _UNUSED_MODULES = (
     *("_bz2", "_lzma", "_zstd", "_hashlib", "_ssl", "ssl", "_sqlite3", "sqlite3", "_uuid", "_dbm", "_gdbm"),
-    *("_curses", "curses", "readline", "_tkinter", "tkinter", "pydoc_data"),
+    *("_curses", "curses", "readline", "_tkinter", "tkinter", "pydoc_data", "compression.zstd"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtDataVisualization"),
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "pyqtgraph.examples", "pyqtgraph.opengl"),
 )

@@ -1,6 +1,6 @@
 """The third-party notices, written from the list of what is in the app.
 
-A wheel's own licence files are used where it has them. The `licences` folder holds the other texts.
+A wheel's own licence files are used where it has them. The `licences` folder holds the texts that none has.
 """
 
 import json
@@ -8,7 +8,7 @@ import platform
 import re
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path, PurePath
 
@@ -41,6 +41,11 @@ _ADDITIONS = {
     "qtawesome": (_FONTS, ("Apache-2.0", "OFL-1.1")),
     "scipy": (_QUADMATH, ("LGPL-2.1",)),
     "python-calamine": ("The MIT License is above.", ("Apache-2.0",)),
+}
+# Texts that some wheel brings in full, each with words by which to know it.
+_IN_WHEELS = {
+    "Apache-2.0": r"TERMS AND CONDITIONS FOR USE, REPRODUCTION, AND DISTRIBUTION",
+    "GPL-3.0": r"GNU GENERAL PUBLIC LICENSE\s+Version 3, 29 June 2007",
 }
 # The native libraries from outside any wheel that the app may carry, and the text that covers each.
 _CARRIED = {
@@ -77,9 +82,18 @@ def notices(distributions: Iterable[str], libraries: Iterable[str]) -> str:
         texts.add(text)
     sections["Other native libraries"] = "\n".join(lines)
     contents = "\n".join(f"  {title}" for title in sections)
-    sections |= {name: (HERE / "licences" / f"{name}.txt").read_text("utf-8") for name in sorted(texts)}
+    sections |= {name: _shared_text(name, sections) for name in sorted(texts)}
     body = "".join(f"\n\n{_RULE}\n{title}\n{_RULE}\n\n{text.strip('\n')}" for title, text in sections.items())
     return f"{NAME} {VERSION} includes this software, each part under its own licence:\n\n{contents}{body}\n"
+
+
+def _shared_text(name: str, sections: Mapping[str, str]) -> str:
+    if name not in _IN_WHEELS:
+        return (HERE / "licences" / f"{name}.txt").read_text("utf-8")
+    for title, text in sections.items():
+        if re.search(_IN_WHEELS[name], text):
+            return f"It is given in full under {title}, above."
+    raise SetUpError(f"No wheel brings the text of {name}; put it in `licences`. See {Path(__file__).name}.")
 
 
 def _python_licence() -> str:

@@ -1,7 +1,6 @@
 """Where the packaged app starts. It undoes what freezing does to a process, then runs `leafbook`."""
 
 import ctypes
-import hashlib
 import multiprocessing
 import os
 import sys
@@ -27,14 +26,15 @@ def _hide_our_libraries_from_other_programs() -> None:
 
 
 def _keep_kernels_apart() -> None:
-    """Numba's cache is good for one executable in one place, so the engine's record of it must be too."""
-    program = Path(sys.executable)
-    status = program.stat()
-    name = hashlib.sha256(ascii((program, status.st_size, status.st_mtime)).encode()).hexdigest()[:8]
+    """Numba's cache is good for one executable, and Windows has two.
+
+    Every version uses the same folder, so that the engine finds the kernels of old ones and removes them.
+    """
+    name = f"app-{Path(sys.executable).stem}"
     parent = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("Leafbook", appauthor=False))
     # A Leafbook that was started by another inherits the variable.
-    if parent.name != f"app-{name}":
-        os.environ["NUMBA_CACHE_DIR"] = str(parent / f"app-{name}")
+    if parent.name != name:
+        os.environ["NUMBA_CACHE_DIR"] = str(parent / name)
 
 
 if __name__ == "__main__":

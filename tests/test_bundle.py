@@ -87,6 +87,8 @@ def test_the_notices_hold_a_licence_for_everything_declared():
     for words in (
         "PYTHON SOFTWARE FOUNDATION LICENSE",
         "GNU LESSER GENERAL PUBLIC LICENSE\n                       Version 3",
+        "GNU GENERAL PUBLIC LICENSE\n                       Version 3",
+        "TERMS AND CONDITIONS FOR USE, REPRODUCTION, AND DISTRIBUTION",
         "SIL OPEN FONT LICENSE",
         "NumPy Developers",
         "\n  calamine ",
@@ -94,6 +96,11 @@ def test_the_notices_hold_a_licence_for_everything_declared():
         "Microsoft Visual C++",
     ):
         assert words in text
+
+
+def test_a_text_that_no_wheel_brings_stops_the_build():
+    with pytest.raises(SetUpError, match=r"GPL-3\.0"):
+        notices(["pyside6-essentials"], [])
 
 
 @pytest.mark.parametrize("library", ["libreadline.so.8", "libzstd.so.1", "libxcb.so.1"])
@@ -155,7 +162,7 @@ def test_programs_that_the_app_starts_get_the_users_libraries(monkeypatch, their
     assert not any("/app" in value for value in os.environ.values())
 
 
-def test_each_build_keeps_its_own_kernels_and_shares_them_with_its_helpers(monkeypatch, tmp_path):
+def test_each_program_keeps_its_own_kernels_and_shares_them_with_its_helpers(monkeypatch, tmp_path):
     def folder(inherited):
         monkeypatch.setenv("NUMBA_CACHE_DIR", inherited)
         frozen_main._keep_kernels_apart()
@@ -166,6 +173,8 @@ def test_each_build_keeps_its_own_kernels_and_shares_them_with_its_helpers(monke
     first = folder(str(tmp_path))
     assert folder(str(tmp_path)) == folder(first) == first
     program.write_bytes(b"a newer one")
+    assert folder(str(tmp_path)) == first  # where the engine can remove the older one's kernels
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "leafbookw.exe"))
     assert folder(str(tmp_path)) != first
 
 

@@ -24,10 +24,9 @@ def libraries() -> list[tuple[str, str, str]]:
 
 
 def _licence(about: PackageMetadata) -> str:
-    if (
-        len(name := about.get("License-Expression") or "") > 0
-        or 0 < len(name := about.get("License") or "") <= _LONGEST_NAME
-    ):
+    if expression := about.get("License-Expression"):
+        return expression
+    if 0 < len(name := about.get("License") or "") <= _LONGEST_NAME:
         return name
     classifiers = about.get_all("Classifier") or ()
     return ", ".join(each.rpartition(" :: ")[2] for each in classifiers if each.startswith("License ::"))

@@ -16,7 +16,7 @@ from leafbook_engine.core.number_style import PLAIN
 def explain(error: BaseException) -> str:
     """In a sentence. Whatever is not the user's own mistake is logged too."""
     if isinstance(error, InputError):
-        return shown(str(error)) if getattr(error, "style", PLAIN) == PLAIN else str(error)
+        return shown(str(error)) if error.style == PLAIN else str(error)
     record(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory for that; close other programs, or use fewer rows or columns."

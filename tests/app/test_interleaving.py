@@ -69,3 +69,14 @@ def test_work_that_is_asked_for_as_the_window_closes_is_not_started(analyst, loa
     analyst.window.close()
     analyst.workspace.bar.check_source()
     assert not analyst.window.services.jobs.running
+
+
+def test_a_comparison_that_is_behind_its_models_is_not_exported(analyst, loans):
+    analyst.open(loans)
+    for _ in range(3):
+        analyst.fit("Loan")
+    commands = analyst.workspace.commands
+    analyst.press("Compare")
+    commands["undo"].trigger()
+    commands["export"].trigger()
+    assert "not ready" in analyst.message()

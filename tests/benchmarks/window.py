@@ -22,7 +22,8 @@ from tests.benchmarks.window_job import FIRST_TREE, FULL_TREE
 
 FREEZE, FRAME, LAUNCH, LARGE_TREE = 0.1, 0.033, 0.9, 0.2  # seconds
 MOST_TIME_GROWTH, MOST_MEMORY_GROWTH = 13, 10
-_WHOLE_JOB = "tree grid models files folds paste"
+# Only the workbook is exported: for a million rows that takes many minutes.
+_WHOLE_JOB = "tree grid models score project folds paste"
 _AWKWARD_JOB = "tree grid models project"
 
 
@@ -48,9 +49,9 @@ class Case:
         return path
 
 
-QUICK = Case(Shape("quick", 1_200), "tree grid models files paste", has_texts=True)
+QUICK = Case(Shape("quick", 1_200), "tree grid models score export project paste", has_texts=True)
 CASES = (
-    Case(Shape("workbook"), suffix="xlsx"),
+    Case(Shape("workbook"), _WHOLE_JOB.replace("score", "score export"), "xlsx"),
     Case(Shape("text")),
     Case(Shape("million", 1_000_000)),
     Case(Shape("wide", 5_000, 500), _AWKWARD_JOB),

@@ -156,7 +156,7 @@ class Job(ClockedWindow):
         place = [each.name for each in tab.fitted.analysis.model.schema].index(first)
         self.frames("Move a what-if slider", lambda at: tab.what_if.set_value(place, at))
 
-    def files(self):
+    def score(self):
         self.workspace.pages.open(self.tree_id)
         self.wait()
         with self.step("Score every row"):
@@ -169,6 +169,8 @@ class Job(ClockedWindow):
             self.pick_file("scores.csv")
         self.dismiss("saved as")
         dialog.close()
+
+    def export(self):
         with self.step("Export to Excel"):
             self.do("export")
             self.pause()
@@ -176,7 +178,6 @@ class Job(ClockedWindow):
             dialog.path.setText(str(self.folder / "report.xlsx"))
             dialog.export.click()
         self.dismiss("saved as")
-        self.project()
 
     def project(self):
         with self.step("Save the project"):

@@ -7,7 +7,7 @@ from leafbook_engine.core.options import Options
 from leafbook_engine.data.encoding import Predictor
 from leafbook_engine.data.partition import Part
 from leafbook_engine.families.formula import typed_formula
-from leafbook_engine.families.options import NonlinearOptions
+from leafbook_engine.families.linear_options import NonlinearOptions
 
 
 def objection(study: Study, options: Options) -> str:

@@ -82,6 +82,11 @@ def _serial_days(values: pd.Series) -> Floats:
 
 
 def _factorize(values: pd.Series) -> tuple[Ints, list[Hashable]]:
+    if isinstance(array := values.array, pd.Categorical):  # its own codes, less the levels that no row has
+        is_used = np.zeros(len(array.categories) + 1, bool)
+        is_used[array.codes] = True  # a blank marks the spare place at the end
+        renumbered = np.append(np.cumsum(is_used[:-1]) - 1, -1)
+        return renumbered[array.codes], array.categories[is_used[:-1]].tolist()
     try:
         codes, found = pd.factorize(values)
     except TypeError:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
         OneClassSvmOptions,
         SvmOptions,
     )
-    from leafbook_engine.families.options import (
+    from leafbook_engine.families.linear_options import (
         GlmmOptions,
         GlmOptions,
         LinearOptions,
@@ -70,12 +70,12 @@ _MODULES = {
     "ForestOptions": "ensembles.options",
     "GamOptions": "ensembles.additive.options",
     "GradientBoostingOptions": "ensembles.boosting.options",
-    "GlmOptions": "families.options",
-    "GlmmOptions": "families.options",
-    "LinearOptions": "families.options",
-    "MixedOptions": "families.options",
-    "NonlinearOptions": "families.options",
-    "RegularizedOptions": "families.options",
+    "GlmOptions": "families.linear_options",
+    "GlmmOptions": "families.linear_options",
+    "LinearOptions": "families.linear_options",
+    "MixedOptions": "families.linear_options",
+    "NonlinearOptions": "families.linear_options",
+    "RegularizedOptions": "families.linear_options",
     "BayesOptions": "families.learner_options",
     "DiscriminantOptions": "families.learner_options",
     "EcocOptions": "families.learner_options",

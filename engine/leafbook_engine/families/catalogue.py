@@ -11,7 +11,8 @@ from leafbook_engine.core.options import Options
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.data.target import Target
 from leafbook_engine.families import learner_options as learners
-from leafbook_engine.families import options as linear
+from leafbook_engine.families import linear_options as linear
+from leafbook_engine.families.options import FamilyOptions
 from leafbook_engine.families.rules import Learned
 from leafbook_engine.model.problem import Problem
 
@@ -23,7 +24,7 @@ class Family:
     name: str
     title: str
     summary: str
-    options: type[linear.FamilyOptions]
+    options: type[FamilyOptions]
     adapter: str  # module.function, in `adapters`
     predicts: Literal["anything", "numbers", "categories", "nothing"] = "anything"
     instead: str = "Linear regression"  # for the other kind of target

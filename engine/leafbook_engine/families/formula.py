@@ -18,7 +18,7 @@ from leafbook_engine.core.errors import InputError
 from leafbook_engine.core.wording import listed
 from leafbook_engine.data.encoding import Predictor
 from leafbook_engine.families.design import place_named
-from leafbook_engine.families.options import EXAMPLE, NonlinearOptions
+from leafbook_engine.families.linear_options import EXAMPLE, NonlinearOptions
 from leafbook_engine.families.rules import Rule
 
 _LONGEST = 500

@@ -61,7 +61,7 @@ class Model(ABC):
     def without(self, *names: str) -> Self:
         """Less those of its `optional_terms`."""
         if names:
-            raise InputError(f"A {self.description} has no '{names[0]}' to leave out.")
+            raise InputError(f"This {self.description} has no '{names[0]}' to leave out.")
         return self
 
     @property

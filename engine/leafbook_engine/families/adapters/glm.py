@@ -25,7 +25,7 @@ from leafbook_engine.families.adapters.coefficients import (
     unpenalised_design,
 )
 from leafbook_engine.families.learning import unsettled
-from leafbook_engine.families.options import GlmOptions, LinearOptions
+from leafbook_engine.families.linear_options import GlmOptions, LinearOptions
 from leafbook_engine.families.rules import Learned
 from leafbook_engine.model.losses import error_on
 from leafbook_engine.model.problem import Problem

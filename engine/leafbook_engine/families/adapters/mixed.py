@@ -26,7 +26,7 @@ from leafbook_engine.families.adapters.coefficients import (
 from leafbook_engine.families.adapters.glm import are_counts
 from leafbook_engine.families.design import Design, Term, mean_and_spread, place_named
 from leafbook_engine.families.learning import unsettled
-from leafbook_engine.families.options import GlmmOptions, MixedOptions
+from leafbook_engine.families.linear_options import GlmmOptions, MixedOptions
 from leafbook_engine.families.rules import GroupEffects, Learned, group_keys
 from leafbook_engine.model.problem import Problem
 from leafbook_engine.model.tables import ModelTable

@@ -15,7 +15,7 @@ from leafbook_engine.families.adapters.coefficients import figures_table, infere
 from leafbook_engine.families.design import mean_and_spread
 from leafbook_engine.families.formula import FormulaRule, is_usable, starting_values, typed_formula
 from leafbook_engine.families.learning import unsettled
-from leafbook_engine.families.options import NonlinearOptions
+from leafbook_engine.families.linear_options import NonlinearOptions
 from leafbook_engine.families.rules import Learned
 from leafbook_engine.model.problem import Problem
 from leafbook_engine.model.tables import ModelTable

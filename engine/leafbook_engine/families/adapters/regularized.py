@@ -6,7 +6,7 @@ from leafbook_engine.core.progress import Progress
 from leafbook_engine.families.adapters.coefficients import coefficient_table, scikit_rule
 from leafbook_engine.families.adapters.estimators import Standardised
 from leafbook_engine.families.learning import unsettled
-from leafbook_engine.families.options import RegularizedOptions
+from leafbook_engine.families.linear_options import RegularizedOptions
 from leafbook_engine.families.rules import Learned
 from leafbook_engine.model.problem import Problem
 

@@ -18,8 +18,9 @@ from tests.app.analyst import PATIENCE
 
 def choose_from_more(analyst, title, target=None):
     (menu,) = analyst.workspace.toolbar.findChildren(QMenu, "More")
-    assert len(menu.actions()) == len(MORE_METHODS)
-    next(each for each in menu.actions() if each.text() == f"{title}…").trigger()
+    choices = [each for each in menu.actions() if each.text()]  # not the headings and separators
+    assert len(choices) == len(MORE_METHODS)
+    next(each for each in choices if each.text().replace("&", "") == f"{title}…").trigger()
     analyst.wait()
     wizard = analyst.dialog(Wizard)
     if target:

@@ -4,8 +4,12 @@ import pytest
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QWizard
 
-from leafbook_app.widgets.numbers import DecimalBox, local_number
+from leafbook_app.grid.filter_dialog import RangeForm
+from leafbook_app.widgets import numbers
+from leafbook_app.widgets.numbers import DecimalBox, typed_number
+from leafbook_engine.core.number_style import NumberStyle, writing_in
 from leafbook_engine.data.encoding import Predictor
+from leafbook_engine.data.queries import Between
 from leafbook_engine.data.schema import ColumnType
 from leafbook_engine.effects.typed import typed_value
 
@@ -14,7 +18,8 @@ from leafbook_engine.effects.typed import typed_value
 def german():
     before = QLocale()
     QLocale.setDefault(QLocale("de_DE"))
-    yield
+    with writing_in(NumberStyle(".", ",")):
+        yield
     QLocale.setDefault(before)
 
 
@@ -24,8 +29,34 @@ def test_either_mark_is_a_decimal_mark_in_germany(qtbot, german, text):
     box.selectAll()
     qtbot.keyClicks(box, f"{text}\r")
     assert box.value() == typed_value(text, Predictor("x", ColumnType.NUMBER)) == 0.001
-    assert local_number(text, is_whole=True) != 1
-    assert local_number("1.500", is_whole=True) == 1500
+    assert typed_number(text) == 0.001
+
+
+@pytest.mark.parametrize(
+    ("marks", "text", "number"),
+    [
+        (".,", "1.500", 1500),
+        (".,", "-1.250,50", -1250.5),
+        (".,", "1,500", 1.5),
+        (".,", "1.5", 1.5),
+        (",.", "1,500", 1500),
+        (",.", "1,5", 1.5),
+        ("\u202f,", "1 250,5", 1250.5),
+    ],
+)
+def test_a_box_reads_a_number_as_the_grid_does(qtbot, marks, text, number):
+    with writing_in(NumberStyle(*marks)):
+        qtbot.addWidget(box := DecimalBox(decimals=2, minimum=-1e6, maximum=1e6))
+        box.selectAll()
+        qtbot.keyClicks(box, f"{text}\r")
+        assert box.value() == typed_number(text) == typed_number(box.text()) == number
+
+
+def test_a_filter_s_bound_is_not_mistaken_for_a_level(qtbot, german, monkeypatch):
+    monkeypatch.setattr(numbers, "_own_words", lambda: ["1.234"])
+    qtbot.addWidget(form := RangeForm(None, Between("1.234")))
+    assert form.low.text() == "1,234"
+    assert form.condition(False) == Between("1.234")
 
 
 def test_a_problem_blocks_finish_alone_and_only_while_it_matters(analyst, loans, german):

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas as pd
 import pytest
 
 from leafbook_engine.core.number_style import (
@@ -15,6 +16,7 @@ from leafbook_engine.core.number_style import (
 )
 from leafbook_engine.core.wording import (
     brief,
+    briefly_alike,
     cell_text,
     compact,
     counted,
@@ -23,6 +25,14 @@ from leafbook_engine.core.wording import (
     percent,
     rounded,
 )
+from leafbook_engine.data.conversion import settle
+from leafbook_engine.data.encoding import Predictor, find_levels
+from leafbook_engine.data.reading import read_cells, read_table
+from leafbook_engine.data.retyping import conventions_of
+from leafbook_engine.data.schema import ColumnType
+from leafbook_engine.effects.charts import amount_text
+from leafbook_engine.effects.typed import styled_points, typed_grid
+from leafbook_engine.sheets.pasted import Pasted
 
 GERMAN, FRENCH, SWISS = NumberStyle(".", ","), NumberStyle("\xa0", ","), NumberStyle("’", ".")
 
@@ -82,3 +92,42 @@ def test_a_pasted_column_in_another_style_is_left_for_its_own_evidence():
     with writing_in(GERMAN):
         assert unstyled_column(["1.250", "0,5"]) == ["1250", "0.5"]
         assert unstyled_column(["1.250", "0.5"]) == ["1.250", "0.5"]
+
+
+@pytest.mark.parametrize(
+    ("marks", "cells", "lot"),
+    [
+        (".,", "9.965\t2", 9965),
+        (".,", "9,965\t2", 9.965),
+        (".,", "9.965\t2.5", 9.965),
+        (",.", "9.965\t2", 9.965),
+        (",.", "9.965\t2,5", 9965),
+        ("\u202f,", "9,965\t2", 9.965),
+        ("\u202f,", "9.965\t2", 9.965),
+    ],
+)
+def test_the_style_settles_what_pasted_cells_leave_open(marks, cells, lot):
+    with writing_in(NumberStyle(*marks)):
+        pasted = Pasted.by_user(f"Lot\tFloors\n{cells}\n800\t1\n")
+    assert read_table(pasted).frame.Lot[0] == lot
+    assert settle([], conventions_of(read_cells(pasted).source)).decimal == pasted.decimal
+
+
+@pytest.mark.parametrize("plain", ["100,200,300", "100,200", "1,000, 2.125", "0.125 to 1500 by 250.5"])
+def test_points_mean_the_same_in_another_style(plain):
+    predictor = Predictor("x", ColumnType.NUMBER)
+    with writing_in(NumberStyle(".", ",")):
+        again = unstyled(styled_points(plain))
+    assert typed_grid(again, predictor).points.tolist() == typed_grid(plain, predictor).points.tolist()
+
+
+def test_levels_that_are_numerals_are_in_order_of_size():
+    levels = ("-2", "-0.5", "1", "1.5", "2", "10", "a", "inf", "nan")
+    assert find_levels(pd.Series(levels[::-1]))[0] == levels
+
+
+def test_nothing_has_no_sign_and_a_range_s_ends_are_alike():
+    with writing_in(NumberStyle(".", ",")):
+        assert amount_text(-1e-9, shares=True) == "0,0%"
+        assert briefly_alike(1037, 39_000) == ["1.037", "39.000"]
+        assert briefly_alike(1990, 2020) == ["1990", "2020"]

@@ -22,7 +22,6 @@ from leafbook_app.widgets.basics import (
     tip,
 )
 from leafbook_app.widgets.files import ask_to_open, data_filters
-from leafbook_app.widgets.numbers import shown
 from leafbook_engine.analysis.effect_requests import EffectRequest, Plot, RowChoice
 from leafbook_engine.core.number_style import PLAIN, figure, number_style, unstyled
 from leafbook_engine.core.wording import listed
@@ -30,6 +29,7 @@ from leafbook_engine.data.schema import ColumnType
 from leafbook_engine.effects.grids import OMITS, WHOLE_RANGE
 from leafbook_engine.effects.interface import AVERAGING
 from leafbook_engine.effects.response import Response, has_raw_scores
+from leafbook_engine.effects.typed import styled_points
 from leafbook_engine.project.records import Fitted
 
 _SAMPLES = (None, 100, 200, 500, 2_000, 20_000, 100_000)
@@ -150,8 +150,8 @@ class SettingsPanel(QFrame):
         self._numeric = {each.name for each in model.schema if each.type is ColumnType.NUMBER}
         self._show_rows(fitted)
         self._show_classes(model.target.class_names, only_one=has_fan or is_pair)
-        for field, text in zip(self.points, request.points, strict=True):
-            field.setText(shown(text))
+        for field, name, text in zip_longest(self.points, request.predictors, request.points):
+            field.setText(styled_points(text) if name in self._numeric else text)
         self.whole_range.setChecked(WHOLE_RANGE in request.points)
         if not is_single:
             self.whole_range.hide()
@@ -184,9 +184,12 @@ class SettingsPanel(QFrame):
     def _typed_points(self) -> tuple[str, ...]:
         """Numbers are made plain, since they may be stored. In the plain style, 100,200 is two points."""
         numbers = self._numeric if number_style() != PLAIN else set()
-        first, second, *_ = *self._request.predictors, "", ""
-        pairs = zip((first, second), self.points, strict=True)
-        return tuple(unstyled(field.text()) if name in numbers else field.text() for name, field in pairs)
+        return tuple(
+            (unstyled(field.text()) if name in numbers else field.text()) if field.isModified() else before
+            for field, name, before in zip_longest(
+                self.points, self._request.predictors, self._request.points
+            )
+        )
 
     def _set_terms(self) -> None:
         self._change(without=tuple(term for term, box in self.terms.items() if not box.isChecked()))

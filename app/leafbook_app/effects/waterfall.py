@@ -10,7 +10,7 @@ from leafbook_app.effects.axis import EffectAxis
 from leafbook_app.effects.painted import PaintedChart, write
 from leafbook_app.widgets.numbers import shown
 from leafbook_app.widgets.theme import bold, colours
-from leafbook_engine.core.number_style import local
+from leafbook_engine.core.number_style import local, restyled
 from leafbook_engine.effects.charts import FALL_COLOUR, RISE_COLOUR, Waterfall, amount_text
 
 _TOP, _FOOT, _TALLEST_LINE = 6, 44, 34
@@ -18,26 +18,31 @@ _MOST_DECIMALS = 6
 _RIGHT = Qt.AlignmentFlag.AlignRight
 
 
-def _lines(chart: Waterfall) -> list[tuple[str, str]]:
+def _lines(chart: Waterfall, measured: set[str]) -> list[tuple[str, str]]:
     """Each line's label and figure."""
     decimals = max(0, 2 - math.floor(math.log10(np.abs(chart.steps).max(initial=0) or abs(chart.base) or 1)))
 
     def figure(value: float, sign: str = "-") -> str:
         if chart.shares or decimals > _MOST_DECIMALS:
             return amount_text(value, chart.shares, signed=sign == "+")
-        return local(f"{value:{sign},.{decimals}f}").replace("-", "−")
+        return local(f"{value:{sign}z,.{decimals}f}").replace("-", "−")
 
-    steps = [(shown(text), figure(step, "+")) for text, step in zip(chart.labels, chart.steps, strict=True)]
+    def label(text: str) -> str:
+        name, _, value = text.rpartition(" = ")
+        return f"{name} = {local(value)}" if name in measured else shown(text)
+
+    steps = [(label(text), figure(step, "+")) for text, step in zip(chart.labels, chart.steps, strict=True)]
     return [
         (chart.base_label, figure(chart.base)),
         *steps,
-        (shown(chart.total_label), figure(chart.running[-1])),
+        (restyled(chart.total_label), figure(chart.running[-1])),
     ]
 
 
 class WaterfallView(PaintedChart[Waterfall]):
     def __init__(self) -> None:
         super().__init__()
+        self.measured: set[str] = set()  # the predictors whose values are figures, and not levels
         self._axis = EffectAxis("bottom")
         self.setMinimumSize(340, 240)
 
@@ -47,7 +52,12 @@ class WaterfallView(PaintedChart[Waterfall]):
     def paint(self, painter: QPainter) -> None:
         if (chart := self.effect) is None:
             return
-        theme, lines, running, tall = colours(), _lines(chart), chart.running, self._line_height(chart)
+        theme, lines, running, tall = (
+            colours(),
+            _lines(chart, self.measured),
+            chart.running,
+            self._line_height(chart),
+        )
         width_of, font = self.fontMetrics().horizontalAdvance, self.font()
         labels = min(0.45 * self.width(), max(width_of(text) for text, _ in lines) + 14)
         figures = max(width_of(figure) for _, figure in lines) + 22
@@ -90,5 +100,5 @@ class WaterfallView(PaintedChart[Waterfall]):
     def read_out(self, point: QPointF) -> str:
         if (chart := self.effect) is None:
             return ""
-        lines, line = _lines(chart), int((point.y() - _TOP) // self._line_height(chart))
+        lines, line = _lines(chart, self.measured), int((point.y() - _TOP) // self._line_height(chart))
         return ": ".join(lines[line]) if 0 <= line < len(lines) else ""

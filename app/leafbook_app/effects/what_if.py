@@ -26,8 +26,8 @@ from leafbook_app.widgets.basics import (
     scrolling,
     set_choices,
 )
-from leafbook_app.widgets.numbers import shown
 from leafbook_engine.core.arrays import Floats, Ints
+from leafbook_engine.core.number_style import in_style
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.data.table import Table
 from leafbook_engine.effects.charts import amount_text
@@ -216,7 +216,7 @@ class WhatIfPanel(QWidget):
     def _work_out_curves(self) -> None:
         if (explorer := self._explorer) is not None:
             work = partial(explorer.scenario, self._row, self._original, list(self.dials), self._code)
-            self._latest("curves", work, self._show_scenario, self._work_out_curves)
+            self._latest("curves", in_style(work), self._show_scenario, self._work_out_curves)
 
     def _work_out_reasons(self) -> None:
         if (explorer := self._explorer) is not None:
@@ -224,6 +224,7 @@ class WhatIfPanel(QWidget):
             work = partial(
                 explorer.waterfall, self._row, self._code, f"Reasons for row {self.row_box.value()}{changed}"
             )
+            self.waterfall.measured = {each.name for each in explorer.model.schema if not each.has_levels}
             self._latest("reasons", work, self.waterfall.show_effect, self._work_out_reasons)
 
     def _show_scenario(self, scenario: Scenario) -> None:
@@ -238,5 +239,5 @@ class WhatIfPanel(QWidget):
         for place, (grid, values) in scenario.curves.items():
             if place in self.dials:
                 self.dials[place].slider.show_curve(grid, values, scenario.scale, shares)
-        self._note.setText(shown(scenario.note))
-        self.warning.say(shown(" ".join(scenario.warnings)))
+        self._note.setText(scenario.note)
+        self.warning.say(" ".join(scenario.warnings))

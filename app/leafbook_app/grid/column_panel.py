@@ -22,7 +22,7 @@ from leafbook_app.widgets.basics import (
 from leafbook_app.widgets.figures import Figures
 from leafbook_app.widgets.numbers import shown
 from leafbook_engine.core.chart import BarChart
-from leafbook_engine.core.number_style import figure
+from leafbook_engine.core.number_style import figure, local
 from leafbook_engine.core.wording import counted, listed
 from leafbook_engine.data.profile import Profile
 from leafbook_engine.data.schema import ColumnType
@@ -76,9 +76,9 @@ class ColumnPanel(QFrame):
         self._show_texts(name, facts, doubt and f"This column {shown(doubt)}.")
         spread = profile.spread
         if column_type is ColumnType.NUMBER:
-            spread = replace(spread, labels=tuple(map(shown, spread.labels)))
+            spread = replace(spread, labels=tuple(map(local, spread.labels)))
         _show_bars(self.chart, None if profile.is_id else spread)
-        self._figures.show_rows([(), *((title, shown(text)) for title, text in profile.figures)])
+        self._figures.show_rows([(), *((title, local(text)) for title, text in profile.figures)])
 
     def show_columns(self, names: list[str]) -> None:
         self._show_texts(counted(len(names), "column"), listed(names, 12), "")

@@ -17,10 +17,9 @@ from PySide6.QtWidgets import (
 
 from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.basics import STRETCH, button, column, explained, label, row, styled
-from leafbook_app.widgets.numbers import shown
 from leafbook_app.widgets.tab_order import move_focus
 from leafbook_engine.core.errors import InputError
-from leafbook_engine.core.number_style import figure, unstyled
+from leafbook_engine.core.number_style import figure, local, restyled, unstyled
 from leafbook_engine.core.wording import counted
 from leafbook_engine.data.profile import Profile
 from leafbook_engine.data.queries import Among, Between, Condition, commonest_levels
@@ -33,8 +32,8 @@ class RangeForm(QWidget):
     def __init__(self, profile: Profile | None, before: Between) -> None:
         super().__init__()
         figures = dict(profile.figures) if profile else {}
-        self.low = QLineEdit(shown(before.low), placeholderText=shown(figures.get("Lowest", "")))
-        self.high = QLineEdit(shown(before.high), placeholderText=shown(figures.get("Highest", "")))
+        self.low = QLineEdit(restyled(before.low), placeholderText=local(figures.get("Lowest", "")))
+        self.high = QLineEdit(restyled(before.high), placeholderText=local(figures.get("Highest", "")))
         self.values = QCheckBox("&Values in this range")
         explained(self.low, "The lowest value to show. Leave it empty for no limit.", "From")
         explained(self.high, "The highest value to show. Leave it empty for no limit.", "To")

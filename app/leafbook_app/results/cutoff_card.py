@@ -17,6 +17,7 @@ from leafbook_app.widgets.basics import (
 )
 from leafbook_app.widgets.numbers import LARGEST_AMOUNT, DecimalBox
 from leafbook_engine.core.arrays import Floats
+from leafbook_engine.core.number_style import number_style
 from leafbook_engine.data.target import Target
 
 _STEPS = 100
@@ -32,7 +33,7 @@ class _Amount(DecimalBox):
         self.setFixedWidth(78)
 
     def textFromValue(self, value: float) -> str:
-        return super().textFromValue(value).rstrip("0").removesuffix(self.locale().decimalPoint())
+        return super().textFromValue(value).rstrip("0").removesuffix(number_style().decimal)
 
     def show_value(self, value: float) -> None:
         self.blockSignals(True)

@@ -144,7 +144,7 @@ class ScoreDialog(QDialog):
 
     def _paste(self) -> None:
         if (text := QApplication.clipboard().text()).strip():
-            self._read(Pasted(text, "Pasted rows"))
+            self._read(Pasted.by_user(text, "Pasted rows"))
         else:
             show_error(
                 self, InputError("The clipboard holds no cells; copy the rows and their headings first.")

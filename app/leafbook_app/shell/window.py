@@ -102,7 +102,7 @@ class MainWindow(QMainWindow):
         if content is not None and (urls := content.urls()) and urls[0].isLocalFile():
             self.open_file(Path(urls[0].toLocalFile()))
         elif (text := QApplication.clipboard().text()).strip():
-            self.open_file(Pasted(text))
+            self.open_file(Pasted.by_user(text))
         else:
             show_error(
                 self, InputError("There are no cells to paste; copy a table in Excel, with its header.")

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from leafbook_app.widgets.basics import readable, tip, unbroken
-from leafbook_app.widgets.numbers import shown
 from leafbook_app.widgets.tables import cell_alignment, set_up_table
 from leafbook_app.widgets.theme import colours
 from leafbook_engine.core.number_style import figure
@@ -60,7 +59,8 @@ class Offers(QAbstractTableModel):
         if role == _Role.DisplayRole:
             gain = "" if trial.improvement is None else percent(trial.improvement)
             leaves = figure(trial.change.leaves_after)
-            return (unbroken(readable(shown(trial.title))), gain, leaves, verdict_text(trial.change))[place]
+            title = trial.condition.brief if trial.condition else trial.title
+            return (unbroken(readable(title)), gain, leaves, verdict_text(trial.change))[place]
         if role == _Role.ToolTipRole:
             return tip(
                 f"{trial.condition.text if trial.condition else trial.title}\n{cost_text(trial.change)}"

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from leafbook_app.widgets.basics import buddy, button, combo, explained, literal, set_choices, styled
-from leafbook_app.widgets.numbers import local_number, shown
+from leafbook_app.widgets.numbers import shown, typed_number
 from leafbook_app.wizard.draft import Draft
 from leafbook_app.wizard.table_editors import edit_in_table
 from leafbook_engine.core.options import Kind, Options, Spec
@@ -65,7 +65,7 @@ class OptionsForm(QWidget):
 
     def _type(self, name: str, line: QLineEdit, text: str) -> None:
         spec = self._specs[name]
-        number = None if spec.kind is Kind.TEXT else local_number(text, spec.kind is Kind.WHOLE)
+        number = None if spec.kind is Kind.TEXT else typed_number(text)
         value = spec.parse(text if number is None else level_text(number)) if text.strip() else None
         styled(line, "" if spec.allows(value) else "error")
         if spec.allows(value):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from leafbook_engine.core.arrays import Flags, Floats, Ints
 from leafbook_engine.core.notices import Notice
-from leafbook_engine.core.wording import brief, counted
+from leafbook_engine.core.wording import briefly_alike, counted
 from leafbook_engine.data.doubts import Concern, Doubt, quoted
 from leafbook_engine.data.encoding import Predictor, date_of
 from leafbook_engine.data.schema import ColumnType
@@ -49,12 +49,15 @@ class Notes:
                 examples = quoted(levels[:10].tolist())
                 yield Notice(f"{name} has {counted(len(rows), 'cell')} that training never saw ({examples}).")
             return
-        words = (lambda day: str(date_of(day).date())) if predictor.type is ColumnType.DATE else brief
         low, high = extremes
         if outside := np.count_nonzero((values < low) | (values > high)):
-            self._note_where(values < low, f"{name} is below the lowest in training, {words(low)}")
-            self._note_where(values > high, f"{name} is above the highest in training, {words(high)}")
-            span = f"{words(low)} to {words(high)}"
+            is_date = predictor.type is ColumnType.DATE
+            least, most = (
+                [str(date_of(day).date()) for day in extremes] if is_date else briefly_alike(low, high)
+            )
+            self._note_where(values < low, f"{name} is below the lowest in training, {least}")
+            self._note_where(values > high, f"{name} is above the highest in training, {most}")
+            span = f"{least} to {most}"
             yield Notice(f"{name} is outside the training range, {span}, in {counted(int(outside), 'row')}.")
 
     def _note_where(self, applies: Flags, text: str) -> int:

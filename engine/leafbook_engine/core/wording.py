@@ -49,6 +49,12 @@ def brief(value: float) -> str:
     return local(text) if len(text := in_full(value)) <= 7 else rounded(value, grouped=False)
 
 
+def briefly_alike(*values: float) -> list[str]:
+    """`brief` for values that are read together: if one has thousands marks, all do."""
+    is_large = max(map(abs, values)) >= 10_000
+    return [rounded(each, 6) if is_large and abs(each) >= 1_000 else brief(each) for each in values]
+
+
 def percent(share: float, decimals: int = 1) -> str:
     return figure(share, f".{decimals}%") if math.isfinite(share) else "–"
 

@@ -41,6 +41,7 @@ class Conventions:
     decimal: str | None = None
     day_first: bool | None = None
     separator: str | None = None  # of a text file; it hints at the other two
+    usual_decimal: str | None = None  # of whoever pasted the cells; it yields to their evidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ def settle(drafts: Sequence[Draft], given: Conventions) -> Conventions:
         evidence = {way for each in readings if each is not None for way in each.evidence}
         return evidence.pop() if len(evidence) == 1 else None
 
-    decimal = given.decimal or {True: ",", False: ".", None: None}[agreed(dates=False)]
+    decimal = given.decimal or {True: ",", False: ".", None: given.usual_decimal}[agreed(dates=False)]
     return Conventions(
         decimal, agreed(dates=True) if given.day_first is None else given.day_first, given.separator
     )

@@ -4,6 +4,7 @@ A level is its position in the predictor's levels, and a new level the position 
 A date is Excel's serial number, so that a cut means the same in a worksheet.
 """
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -21,6 +22,7 @@ from leafbook_engine.data.schema import Column, ColumnType, LevelRules
 from leafbook_engine.sheets.words import fold, name_key
 
 EXCEL_EPOCH = np.datetime64("1899-12-30", "us")
+_NUMERAL = re.compile(r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]\d+)?")
 
 
 @dataclass(frozen=True)
@@ -112,8 +114,8 @@ def _sort_key(level: object) -> tuple[float, str, str]:
     text = level_text(level)
     if isinstance(level, Real):
         return float(level), "", ""
-    # Digits sort as numbers, so that making a column categorical keeps 2 before 10.
-    return (float(text), "", text) if text.isdecimal() else (np.inf, text.casefold(), text)
+    # Numerals sort as numbers, so that making a column categorical keeps 2 before 10.
+    return (float(text), "", text) if _NUMERAL.fullmatch(text) else (np.inf, text.casefold(), text)
 
 
 def level_codes(values: pd.Series, levels: Sequence[Hashable], rules: LevelRules | None = None) -> Floats:

@@ -67,7 +67,9 @@ def read_table(
 
     typing = progress.part(0.8, 1, "Finding the columns' types")
     drafts = _draft_columns(raw.columns, schema or (), typing.part(0, 0.6))
-    conventions = settle(drafts, Conventions(decimal, day_first, raw.source.separator))
+    conventions = settle(
+        drafts, Conventions(decimal, day_first, raw.source.separator, raw.source.usual_decimal)
+    )
     types = {draft.column.name: draft.column.type for draft in drafts}
     frame, doubts, written = _convert_columns(drafts, conventions, typing.part(0.6, 1))
 

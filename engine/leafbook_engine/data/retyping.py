@@ -53,7 +53,7 @@ def as_raw(table: Table) -> RawTable:
 
 
 def conventions_of(source: Source) -> Conventions:
-    return Conventions(source.decimal, source.day_first, source.separator)
+    return Conventions(source.decimal, source.day_first, source.separator, source.usual_decimal)
 
 
 def _notices_of_rules(column: Column, old: pd.Series) -> list[Notice]:

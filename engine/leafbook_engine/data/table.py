@@ -32,6 +32,10 @@ class Source:
     places: tuple[Place, ...] = ()  # the tables that could be chosen
 
     @property
+    def usual_decimal(self) -> str | None:
+        return self.origin.decimal if isinstance(self.origin, Pasted) else None
+
+    @property
     def path(self) -> Path | None:
         return self.origin if isinstance(self.origin, Path) else None
 

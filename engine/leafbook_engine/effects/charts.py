@@ -17,7 +17,7 @@ _DASH = 0.012  # of the axis: half the mark that stands for a row's prediction a
 
 def amount_text(value: float, shares: bool, signed: bool = False) -> str:
     text = percent(abs(value)) if shares else rounded(abs(value))
-    is_nothing = not text.strip("0.%")
+    is_nothing = not text.strip("0.,%")
     return text if is_nothing else "−" + text if value < 0 else "+" * signed + text
 
 

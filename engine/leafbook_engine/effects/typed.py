@@ -7,7 +7,7 @@ import pandas as pd
 
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.errors import InputError
-from leafbook_engine.core.number_style import figure
+from leafbook_engine.core.number_style import PLAIN, figure, number_style, restyled
 from leafbook_engine.data.encoding import Predictor, as_numbers, level_codes
 from leafbook_engine.data.schema import ColumnType
 from leafbook_engine.data.spelling import read_dates, read_numbers
@@ -38,12 +38,21 @@ def typed_value(text: str, predictor: Predictor) -> float:
 
 def typed_grid(text: str, predictor: Predictor) -> Grid:
     """From '1, 2, 5', '10 to 50' or '10 to 50 by 5'. Semicolons separate too; a date's step is in days."""
-    separator = ";" if ";" in text else ", " if ", " in text else ","
-    parts = [_points(part.strip(), predictor) for part in text.split(separator) if part.strip()]
+    parts = [_points(part, predictor) for part in _parts(text)]
     points = np.concatenate([np.zeros(0), *parts])
     if not 0 < len(points) <= MOST_POINTS:
         raise InputError(f"Give from 1 to {figure(MOST_POINTS)} points for {predictor.name}.")
     return Grid(predictor, pd.unique(points) if predictor.has_levels else np.unique(points))
+
+
+def styled_points(text: str) -> str:
+    """Plain points of a number in this thread's style. A comma between two must not pass for a mark."""
+    return text if number_style() == PLAIN else "; ".join(map(restyled, _parts(text)))
+
+
+def _parts(text: str) -> list[str]:
+    separator = ";" if ";" in text else ", " if ", " in text else ","
+    return [part.strip() for part in text.split(separator) if part.strip()]
 
 
 def _points(text: str, predictor: Predictor) -> Floats:

@@ -7,8 +7,9 @@ import numpy as np
 
 from leafbook_engine.core.arrays import Floats
 from leafbook_engine.core.progress import Progress
-from leafbook_engine.core.wording import counted, percent
+from leafbook_engine.core.wording import briefly_alike, counted, percent
 from leafbook_engine.data.encoding import encode
+from leafbook_engine.data.schema import ColumnType
 from leafbook_engine.data.table import Table
 from leafbook_engine.effects.charts import Waterfall
 from leafbook_engine.effects.grids import Grid, default_grid, value_text, without_tails
@@ -110,5 +111,7 @@ class WhatIf:
                 warnings.append(f"The training rows never had this level of {predictor.name}.")
             elif not predictor.has_levels and (value < low or value > high):
                 now, least, most = (value_text(each, predictor) for each in (value, low, high))
+                if predictor.type is ColumnType.NUMBER:
+                    now, least, most = briefly_alike(value, low, high)
                 warnings.append(f"{predictor.name} = {now} is outside the training range, {least} to {most}.")
         return warnings and [*warnings, "The model has nothing to go on there."]

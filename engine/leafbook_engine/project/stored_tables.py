@@ -133,7 +133,9 @@ class StoredSource(Record, frozen=True):
     def restored(self, folder: Path, reader: Reader) -> Source:
         require(self.file and "\0" not in self.file, "the source has no name")
         return Source(
-            Pasted("\n".join(reader.texts(self.pasted)), self.file) if self.pasted else folder / self.file,
+            Pasted("\n".join(reader.texts(self.pasted)), self.file, self.decimal)
+            if self.pasted
+            else folder / self.file,
             self.sheet,
             self.cells,
             self.header_row,

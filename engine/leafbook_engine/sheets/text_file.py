@@ -123,7 +123,8 @@ def _read(
     if declared := re.fullmatch(r'"?sep=(.)"?\W*', lines[0], re.IGNORECASE):
         separator, lines = declared[1], lines[1:]  # Excel does not count this line as a row
     elif isinstance(path, Pasted):
-        separator = "\t" if "\t" in sample else _find_separator(lines, allow_spaces=False)
+        is_from_excel = "\t" in sample or not re.search("[,;|]", sample)
+        separator = "\t" if is_from_excel else _find_separator(lines, allow_spaces=False)
     else:
         separator = _find_separator(lines, allow_spaces=path.suffix.lower() != ".csv")
     padded = separator == " " or f'{separator} "' in sample

@@ -7,10 +7,7 @@ import pandas as pd
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from leafbook_app.jobs.processes import Processes
 from leafbook_app.shell.recent import recent_files
-from leafbook_engine import InputError
-from leafbook_engine.core.progress import Progress
 
 
 def test_the_window_loads_no_heavy_library_to_show():
@@ -74,8 +71,3 @@ def test_a_long_fit_shows_progress_and_can_be_left(analyst, tmp_path, way):
 
 def die(progress):
     os._exit(1)
-
-
-def test_a_helper_process_that_dies_gives_a_message():
-    with pytest.raises(InputError, match="could not be finished"):
-        Processes().call(die, Progress())

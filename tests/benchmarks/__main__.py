@@ -55,9 +55,8 @@ def main():
     os.environ.pop("OPENBLAS_L2_SIZE", None)
 
     _prepare_engine()
-    print(
-        f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores, {THREADS} threads"
-    )
+    system = f"{platform.platform()}, Python {platform.python_version()}"
+    print(f"{system}, {os.cpu_count()} cores, {THREADS} threads")
     for topic, _, cases in chosen:
         plan = Plan(arguments.quick, frozenset(cases.split(",")) - {""})
         import_module(f"tests.benchmarks.{topic}").run(plan)

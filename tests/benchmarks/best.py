@@ -10,7 +10,7 @@ from leafbook_engine.analysis.search.options import SearchOptions
 from leafbook_engine.core.progress import Progress
 from leafbook_engine.core.wording import listed, rounded
 from leafbook_engine.ensembles.boosting.fitting import fit_boosting
-from leafbook_engine.ensembles.history import error_on
+from leafbook_engine.model.losses import error_on
 from tests.benchmarks import THREADS
 from tests.benchmarks.real_files import PUBLIC_DATA, REAL_FILES
 from tests.benchmarks.shapes import TARGET

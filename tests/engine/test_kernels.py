@@ -80,3 +80,25 @@ def test_each_kernel_compiles_once():
     }
     assert {name for name, count in signatures.items() if count > 1} == set()
     assert sum(signatures.values()) > 8
+
+
+LIST_COLD_KERNELS = """
+import sys
+from numba.core.dispatcher import Dispatcher
+from leafbook_engine.analysis.methods import TREE_METHODS
+from leafbook_engine.analysis.warm_up import EFFECTS, warm_up
+from leafbook_engine.core.progress import Progress
+
+for method in (*(each.name for each in TREE_METHODS), "gam", EFFECTS):
+    warm_up(method, Progress())
+for module in [each for name, each in sys.modules.items() if name.startswith("leafbook_engine.")]:
+    for name, value in vars(module).items():
+        if isinstance(value, Dispatcher) and not value.targetoptions["no_cpython_wrapper"]:
+            print(name, bool(value.signatures))
+"""
+
+
+def test_warming_up_leaves_no_kernel_for_the_window_to_compile():
+    lines = subprocess.check_output([sys.executable, "-c", LIST_COLD_KERNELS], text=True).splitlines()
+    assert "grow_branch True" in lines
+    assert [each for each in lines if not each.endswith("True")] == []

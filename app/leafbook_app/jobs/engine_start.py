@@ -29,15 +29,17 @@ class EngineStart:
 
     @property
     def is_loading(self) -> bool:
-        """Numba imports most of itself only when the first kernel is called."""
         return not self._ready
 
     def everything(self, progress: Progress) -> None:
         self._processes.keep_one_ready()
-        self.imports()
-        from leafbook_engine.analysis.methods import METHODS
-        from leafbook_engine.analysis.warm_up import EFFECTS
+        with self._importing:
+            from leafbook_engine.analysis.methods import METHODS
+            from leafbook_engine.analysis.warm_up import EFFECTS, needs_compiling
 
+        if needs_compiling("tree"):  # the longest wait of a first launch, so nothing goes before it
+            self.kernels("tree", progress)
+        self.imports()
         for method in METHODS:
             if method.family is None:  # the others' libraries load on first use
                 self.kernels(method.name, progress)

@@ -168,6 +168,11 @@ class MainWindow(QMainWindow):
     def _take_workspace(self, workspace: Workspace) -> None:
         if self.workspace is not None:
             self.workspace.close_project()
+        # Qt would destroy the old screen in the turn that first paints the new one.
+        old = self.takeCentralWidget()
+        old.setParent(self)
+        old.hide()
+        self.services.jobs.later(old.deleteLater, self)
         self.workspace = workspace
         self.setCentralWidget(self.workspace)
         self.workspace.setFocus()

@@ -1,7 +1,9 @@
 """Compiles a method's kernels, or loads them from the cache, before the user needs them."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,10 +21,15 @@ from leafbook_engine.effects.groups import one_group
 from leafbook_engine.effects.reasons import reasons
 from leafbook_engine.effects.response import Response
 from leafbook_engine.model.base import Model
+from leafbook_engine.trees.keys import ranks_of_rows, renumber
 from leafbook_engine.trees.model import TreeModel
 
 EFFECTS = "effects"  # warmed up as if it were a method
 _ROWS = 60
+_BRIEF: dict[str, Any] = {
+    "trees": 3,
+    "pairs": 0,
+}  # more would load no more kernels, and take the GIL from the window
 
 
 def needs_compiling(method: str) -> bool:
@@ -37,15 +44,24 @@ def warm_up(method: str, progress: Progress) -> None:
     for outcomes in (numbers % 7 * 1.5, numbers % 7 > 2, (numbers % 3).astype(str)):
         rows = frame.assign(target=outcomes)
         options = method_named("tree" if method == EFFECTS else method).options()
+        options = replace(options, **{name: _BRIEF[name] for name in _BRIEF.keys() & options.specs().keys()})
         model = fit(rows, "target", options, threads=1, progress=progress)
         model.predict(rows)
         if method == EFFECTS:
             _try_effects(model, rows, progress)
         if isinstance(model, TreeModel):  # the tree viewer's kernels, which run on the GUI thread
             model.tree.leaf_counts[model.tree.is_under(0)].sum()
+    _try_rare_kernels(progress)
     if (marker := _marker(method)) is not None:
         with suppress(OSError):
             marker.touch()
+
+
+def _try_rare_kernels(progress: Progress) -> None:
+    """Those that only a long or a wide table calls for."""
+    keys = np.zeros((2, 1), np.int64)
+    renumber(keys, 0, 1, np.zeros(1, np.int32))
+    ranks_of_rows(keys, progress)
 
 
 def _try_effects(model: Model, rows: pd.DataFrame, progress: Progress) -> None:

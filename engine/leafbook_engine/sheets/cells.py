@@ -1,9 +1,11 @@
 """A sheet's cells, untyped, held by column so that a million rows stay small and quick."""
 
+import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ from leafbook_engine.sheets.addresses import Area
 from leafbook_engine.sheets.words import fold, looks_like_value, means_no_value, tidy
 
 NO_TEXT = -1  # pandas' code for a missing value; as an index it picks the default that `spread` appends
+_BATCH = 20_000
 
 
 class Kind(IntEnum):
@@ -55,6 +58,13 @@ class Cells:
             for part in parts
         ]
         return cls(np.concatenate([part.numbers for part in parts]), np.concatenate(codes), list(known))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle remembers each text that it meets, and would hold the GIL long to keep track of millions."""
+        batches = [
+            np.frombuffer(pickle.dumps(each), np.uint8) for each in batched(self.texts, _BATCH, strict=False)
+        ]
+        return _unpickled, (self.numbers, self.codes, batches)
 
     def spread(self, per_text: NDArray[Any], default: float) -> NDArray[Any]:
         """From one value per distinct text to one per cell."""
@@ -140,3 +150,7 @@ def _kind(folded: str) -> Kind:
     if means_no_value(folded):
         return Kind.GAP
     return Kind.VALUE if looks_like_value(folded) else Kind.WORD
+
+
+def _unpickled(numbers: Floats, codes: Codes, batches: list[NDArray[np.uint8]]) -> Cells:
+    return Cells(numbers, codes, [text for each in batches for text in pickle.loads(each.data)])

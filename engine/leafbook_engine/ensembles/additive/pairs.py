@@ -26,8 +26,6 @@ def ranked_pairs(
 
     `responses` and `weights` are [score, row].
     """
-    from scipy.special import fdtrc  # slow to load, and nothing else in boosting needs it
-
     if matrix.shape[1] > _MOST_ROWS:
         sample = np.random.default_rng(0).choice(matrix.shape[1], _MOST_ROWS, replace=False)
         matrix, responses, weights = matrix[:, sample], responses[:, sample], weights[:, sample]
@@ -37,16 +35,25 @@ def ranked_pairs(
     cells = {place: _cells(schema[place], matrix[place]) for place in sorted(places)}
     pairs = list(combinations([place for place, each in cells.items() if np.ptp(each)], 2))
 
-    tests = []
+    tests, ties = [], []
     for done, (first, second) in enumerate(pairs):
         progress.report(done / len(pairs))
         between, occupied = _between_cells(cells[first] * _CELLS + cells[second], weighted, weights)
         among, within = occupied - len(weights), weights.size - occupied
         if between > 0 and within > 0:
             statistic = between / among / (max(total - between, total * 1e-15) / within)
-            # A large table takes many p-values down to 0, and then the share explained decides.
-            tests.append((fdtrc(among, within, statistic), -between, first, second))
-    return {(first, second): float(p_value) for p_value, _, first, second in sorted(tests)}
+            tests.append((among, within, statistic))
+            ties.append((-between, first, second))
+    # A large table takes many p-values down to 0, and then the share explained decides.
+    ranked = sorted(zip(progress.silent().isolated(_p_values, tests), ties, strict=True))
+    return {(first, second): p_value for p_value, (_, first, second) in ranked}
+
+
+def _p_values(tests: Sequence[tuple[int, int, float]], progress: Progress) -> list[float]:
+    """Apart from the window, which would freeze while SciPy's libraries load."""
+    from scipy.special import fdtrc
+
+    return [float(fdtrc(*test)) for test in tests]
 
 
 def _between_cells(cells: Ints, weighted: Floats, weights: Floats) -> tuple[float, int]:

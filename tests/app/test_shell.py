@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -67,7 +66,3 @@ def test_a_long_fit_shows_progress_and_can_be_left(analyst, tmp_path, way):
         analyst.press("Don't save", analyst.dialog(QMessageBox), wait=False)
     assert not analyst.window.services.jobs.running
     assert not analyst.project.models
-
-
-def die(progress):
-    os._exit(1)

@@ -119,8 +119,6 @@ def score_new_rows(
     for draft in drafts:
         progress.check()
         columns[draft.column.name], found = convert(draft, conventions)
-        if draft.column.name not in needed:
-            continue
         doubts += found
         if conventions != own and draft.readings is not None and draft.readings.ambiguous.any():
             notices += _settled_as_fitted(convert(draft, own)[1], found)
@@ -131,12 +129,10 @@ def score_new_rows(
     notes = Notes(len(frame))
     for predictor, values, extremes in zip(model.schema, matrix, scorer.ranges, strict=True):
         progress.check()
-        if predictor.name not in needed:
-            continue
-        if matching[predictor.name] is None:
-            notices.append(Notice(f"{predictor.name} is treated as missing in every row."))
-        else:
+        if matching.get(predictor.name) is not None:
             notices += notes.add(predictor, frame[predictor.name], values, extremes, doubts)
+        elif predictor.name in matching:
+            notices.append(Notice(f"{predictor.name} is treated as missing in every row."))
     added[NOTES] = notes.column()
     added.columns = pd.Index([_unused(name, rows) for name in added.columns])
     typed = {

@@ -75,8 +75,9 @@ def test_new_rows_need_only_the_predictors_that_the_tree_uses(analysis):
         scored("Price\tLevel\n3\t1\n20\t-1"),
         scored("Price\tLevel\tNoise\n3\t1\t99\n20\t-1\tx"),
     )
-    assert without.added.equals(far_out.added)
-    assert not [each for each in far_out.notices if "Noise" in each.text]
+    assert without.added["Prediction"].equals(far_out.added["Prediction"])
+    assert not [each for each in without.notices if "Noise" in each.text]
+    assert far_out.added["Scoring notes"].str.startswith("Noise is").all()
     with pytest.raises(InputError, match="no column for Level"):
         scored("Price\tNoise\n3\t1\n20\t-1")
 

@@ -85,3 +85,12 @@ def test_a_problem_blocks_finish_alone_and_only_while_it_matters(analyst, loans,
         assert finish.isEnabled()
         assert rate.text() != "abc"
     wizard.reject()
+
+
+def test_a_step_s_name_opens_its_page_ready_for_typing(analyst, loans):
+    analyst.open(loans)
+    wizard = analyst.start_wizard("Loan")
+    analyst.click(wizard.data.steps[1])
+    assert wizard.currentPage() is wizard.partition
+    analyst.qtbot.keyClicks(wizard.focusWidget(), "70\t")
+    assert wizard.draft.plan.settings.partition.training == 70

@@ -1,6 +1,7 @@
 """Runs a parsed command."""
 
 import io
+import os
 import sys
 from argparse import Namespace
 from typing import Any
@@ -28,6 +29,9 @@ def run(arguments: Namespace) -> int:
             from leafbook_app.cli.fit_command import fit
 
             print(fit(arguments, reading))
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit
     except InputError as error:
         print(" ".join(str(error).split("\n")), file=sys.stderr)
         return BAD_INPUT

@@ -35,7 +35,7 @@ def score(arguments: Namespace, reading: dict[str, Any]) -> str:
     notices, count = [each.text for each in scored.notices], len(scored.added)
     if arguments.json:
         return json.dumps({"model": name, "rows": count, "columns": matching, "notices": notices}, indent=2)
-    what = f"{name}, a {scorer.model.description} for {scorer.model.target.name}"
+    what = f"{name} ({scorer.model.description} for {scorer.model.target.name})"
     return "\n".join([*notices, f"Scored {counted(count, 'row')} with {what}, into {arguments.out}."])
 
 

@@ -34,6 +34,8 @@ class Guide(QObject):
         if self.viewer is None:
             self.viewer = GuideViewer()
             self.viewer.sample_chosen.connect(self.sample_chosen)
+        if self.viewer.pin.isChecked() and topic != self.viewer.topic:  # other pages' tables need room
+            self.viewer.pin.click()
         self.viewer.go(topic)
         self.viewer.setWindowState(self.viewer.windowState() & ~Qt.WindowState.WindowMinimized)
         self.viewer.show()

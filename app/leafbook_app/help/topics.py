@@ -49,6 +49,11 @@ def topic_for(window: QWidget) -> str:
     page = _page_in_view(window)
     focus = window.focusWidget()
     widget: QWidget | None = focus if focus is not None and page.isAncestorOf(focus) else page
+    # This panel is opened from a tab bar outside it, which keeps the focus.
+    if any(
+        type(each).__name__ == "SteeringPanel" and each.isVisible() for each in page.findChildren(QWidget)
+    ):
+        return TOPICS["SteeringPanel"]
     while widget is not None:
         if topic := TOPICS.get(type(widget).__name__):
             return topic

@@ -19,12 +19,10 @@ from leafbook_app.widgets.theme import Colours
 
 _HEADING_SIZES = {1: 1.9, 2: 1.35, 3: 1.1}
 _LINE_HEIGHT = 118  # per cent
-_MARGIN = 26
 
 
 def typeset(document: QTextDocument, markdown: str, theme: Colours) -> None:
     document.setMarkdown(markdown)
-    document.setDocumentMargin(_MARGIN)
     document.setIndentWidth(24)
     edit = QTextCursor(document)
     edit.beginEditBlock()  # so that it is laid out once

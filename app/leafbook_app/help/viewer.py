@@ -14,8 +14,9 @@ from leafbook_app.widgets.theme import bold
 from leafbook_engine.core.wording import counted
 from leafbook_resources import GUIDE
 
-_SIZE, _PINNED_SIZE = QSize(860, 680), QSize(340, 320)
-_AROUND = QMargins(8, 40, 16, 16)  # room for the title bar
+_SIZE, _PINNED_SIZE = QSize(860, 680), QSize(190, 440)
+_AROUND = QMargins(2, 40, 16, 32)  # room for the title bar
+_MARGIN, _PINNED_MARGIN = 26, 8
 _LIST_WIDTH = 220
 _TOPIC = Qt.ItemDataRole.UserRole
 
@@ -106,6 +107,8 @@ class GuideViewer(QWidget):
 
     def _follow(self, link: QUrl) -> None:
         if link.path() and not link.path().endswith(".md"):
+            if not self.pin.isChecked():  # or the sample's window would bury the page
+                self.pin.click()
             self.sample_chosen.emit((GUIDE / link.path()).resolve())
         else:
             self.go(f"{link.path() or self.view.page}#{link.fragment()}".removesuffix("#"))
@@ -165,10 +168,11 @@ class GuideViewer(QWidget):
         self.search.selectAll()
 
     def _arrange(self) -> None:
-        """Pinned, it is a small page in a corner, since a laptop has no room for two windows."""
+        """Pinned, it lies over the navigator's empty foot, since a laptop has no room for two windows."""
         is_pinned, was_visible = self.pin.isChecked(), self.isVisible()
         self.list.setVisible(not is_pinned)
         self.search.setVisible(not is_pinned)
+        self.view.document().setDocumentMargin(_PINNED_MARGIN if is_pinned else _MARGIN)
         self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, is_pinned)  # which hides the window
         room = self.screen().availableGeometry().marginsRemoved(_AROUND)
         place = QRect(QPoint(), (_PINNED_SIZE if is_pinned else _SIZE).boundedTo(room.size()))

@@ -1,8 +1,14 @@
 """The list of sheets and models at the left."""
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from leafbook_app.widgets.basics import readable, styled, tip
 from leafbook_app.widgets.tables import cell_alignment
@@ -12,7 +18,18 @@ from leafbook_engine.evaluation.metrics import METRICS, headline_metric
 from leafbook_engine.project.records import COMPARISON_ID, Fitted, Project
 
 _WIDTH = 190
+_WARNING, _AMBER = "alert-outline", "#C77700"  # it reads on both themes
 _KEY = Qt.ItemDataRole.UserRole
+
+
+class _Muted(QStyledItemDelegate):
+    """Asks for the colour each time, and so follows a change of theme."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        option.palette.setColor(QPalette.ColorRole.Text, QColor(colours().muted))
 
 
 class Navigator(QTreeWidget):
@@ -23,6 +40,7 @@ class Navigator(QTreeWidget):
         super().__init__(columnCount=2)
         self.setHeaderHidden(True)
         self.setIndentation(0)
+        self.setItemDelegateForColumn(1, _Muted(self))
         styled(self, "navigator").setFixedWidth(_WIDTH)
         self.setAccessibleName("Sheets and models")
         self.header().setStretchLastSection(False)
@@ -45,7 +63,7 @@ class Navigator(QTreeWidget):
             self._add(
                 model.id,
                 model.name,
-                "alert-outline" if is_stale else "file-tree-outline",
+                _WARNING if is_stale else "file-tree-outline",
                 error,
                 help + "\nOut of date" * is_stale,
             )
@@ -80,11 +98,10 @@ class Navigator(QTreeWidget):
         item = QTreeWidgetItem(self, [readable(title), amount])
         item.setData(0, _KEY, key)
         item.setTextAlignment(1, cell_alignment(True))
-        item.setForeground(1, QColor(colours().muted))
         for column in range(2):
             item.setToolTip(column, tip(help))
         if key is not None:
-            item.setIcon(0, icon(icon_name))
+            item.setIcon(0, icon(icon_name, _AMBER) if icon_name == _WARNING else icon(icon_name))
             self._items[key] = item
         return item
 

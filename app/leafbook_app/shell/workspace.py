@@ -30,6 +30,7 @@ from leafbook_app.shell.status_bar import StatusBar
 from leafbook_app.shell.workspace_actions import workspace_actions
 from leafbook_app.widgets.actions import Actions
 from leafbook_app.widgets.basics import column, literal, row
+from leafbook_app.widgets.reserved_keys import ReservedKey
 from leafbook_app.wizard.wizard import Wizard
 from leafbook_engine.project.records import COMPARISON_ID, Fitted, Project
 
@@ -57,6 +58,7 @@ class Workspace(QWidget):
         self.pages.make_pages(project.models[-1].id if project.models else None)
         self.commands = Actions(self)
         self.commands.add(*workspace_actions(self))
+        ReservedKey(self, self.commands["export"].shortcut())
         self.toolbar = make_toolbar(self.commands, open_action)
         self.setLayout(
             column(self.toolbar, self.bar, (row(self.navigator, (self.pages, 1), spacing=0), 1), spacing=0)

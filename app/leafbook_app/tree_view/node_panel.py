@@ -19,6 +19,7 @@ from leafbook_engine.trees.rivals import Rival
 from leafbook_engine.trees.tree import LEAF, Tree
 
 _RIVALS_SHOWN = 5
+_SMOOTHED = "The probability is smoothed: drawn a little towards the average of all rows."
 
 
 def _premise(rule: Collection[Condition]) -> str:
@@ -61,8 +62,9 @@ class NodePanel(QFrame):
         self.rule.setText(_premise(rule_of(readable, model.schema, node).values()))
         self.verdict.setText(verdict)
         cases = unstated_cases(rule)
-        self._also.setText(f"Also takes {cases}.")
-        self._also.setVisible(bool(cases))
+        notes = [f"Also takes {cases}."] * bool(cases) + [_SMOOTHED] * (bool(rule) and facts.is_smoothed)
+        self._also.setText(" ".join(notes))
+        self._also.setVisible(bool(notes))
 
         nodes, parts = np.array([node]), facts.tallies
         lines = [

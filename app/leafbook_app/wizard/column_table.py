@@ -11,8 +11,7 @@ from leafbook_app.widgets.numbers import shown
 from leafbook_app.widgets.tables import cell_alignment, set_up_table
 from leafbook_app.widgets.theme import colours
 from leafbook_app.wizard.draft import Draft
-from leafbook_engine.core.number_style import figure, local
-from leafbook_engine.core.wording import listed
+from leafbook_engine.core.number_style import figure, local, number_style
 from leafbook_engine.data.schema import ColumnType
 
 _WIDTHS = {"Use": 190, "Type": 76, "Missing": 66, "Distinct": 66, "Examples": 150, "Note": 90}
@@ -41,7 +40,8 @@ class _Columns(QAbstractTableModel):
             kind = draft.sheet.table.types[name].capitalize()
             is_number = draft.sheet.table.types[name] is ColumnType.NUMBER
             examples = [local(each) if is_number else each for each in found.examples]
-            lines.append((name, kind, *counts, listed(examples), shown(note[:1].upper() + note[1:])))
+            separator = "; " if is_number and number_style().decimal == "," else ", "
+            lines.append((name, kind, *counts, separator.join(examples), shown(note[:1].upper() + note[1:])))
         is_resized = len(lines) != len(self._lines)
         if is_resized:
             self.beginResetModel()

@@ -83,7 +83,8 @@ class PartitionPage(Page):
         self.bar.setEnabled(has_shares)
         for box, share in zip(self.shares.values(), shares, strict=True):
             box.blockSignals(True)
-            box.setValue(share)
+            if share != box.value():  # it would wipe what is being typed
+                box.setValue(share)
             box.blockSignals(False)
             box.setEnabled(has_shares)
         self.form.refresh()

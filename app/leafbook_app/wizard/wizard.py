@@ -39,10 +39,15 @@ class Wizard(QWizard):
             self.draft.operations.jobs.later(self._focus_first, self.draft, "focus")
 
     def _focus_first(self) -> None:
-        """Qt chooses before the page has its fields, and may choose Back, which Enter would press."""
+        """Qt chooses before the page has its fields, and may choose Back, which Enter would press.
+
+        As after Tab, a box's text is selected, so that typing replaces it.
+        """
         finish, page = self.button(QWizard.WizardButton.FinishButton), self.currentPage()
         is_ready = page is self.output and finish.isEnabled()
-        (finish if is_ready else next(tab_stops(page), finish)).setFocus()
+        first = finish if is_ready else next(tab_stops(page), finish)
+        first.clearFocus()
+        first.setFocus(Qt.FocusReason.TabFocusReason)
 
     def focusNextPrevChild(self, next: bool) -> bool:
         return move_focus(self, next) or super().focusNextPrevChild(next)

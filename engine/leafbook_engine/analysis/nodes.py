@@ -88,6 +88,14 @@ class NodeFacts:
         chance = f" (probability {percent(value[code], 0)})" if isinstance(model, TreeModel) else ""
         return f"{model.target.name} is {model.target.class_names[code]}{chance}"
 
+    @property
+    def is_smoothed(self) -> bool:
+        """Whether the probability in a verdict is drawn a little towards the average."""
+        model = self.analysis.model
+        if not isinstance(model, TreeModel) or not model.target.classes:
+            return False
+        return bool(model.options.resolved(int(self.full.rows[0])).smoothing)
+
     def predicted_class(self, node: int) -> int:
         """An ensemble's cutoff is for its combined vote, and not for each tree."""
         model = self.analysis.model

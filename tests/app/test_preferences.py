@@ -16,6 +16,7 @@ from leafbook_app.effects.tab import EffectsTab
 from leafbook_app.preferences import values
 from leafbook_app.preferences.dialog import PreferencesDialog
 from leafbook_app.preferences.values import Preferences, nearest_style
+from leafbook_app.scoring.dialog import ScoreDialog
 from leafbook_app.widgets import numbers
 from leafbook_app.widgets.theme import colours, scheme
 from leafbook_engine.core.number_style import PLAIN, NumberStyle, restyled, use_style
@@ -163,3 +164,15 @@ def test_every_figure_follows_the_style_and_no_file_does(analyst, doses, tmp_pat
     seen.clear()
     look()
     assert not re.search("[¦¤]", "".join(seen))
+
+
+def test_pasted_rows_are_scored_in_the_style_and_not_as_the_model_s_file_was(analyst, doses):
+    analyst.open(doses)
+    analyst.fit("Cost")
+    prefer(analyst, "numbers", "1.234,5")
+    QApplication.clipboard().setText("Dose 2.375\tBottle\n1.250\t1.5 L\n8\t1.5 L\n")
+    analyst.workspace.commands["score"].trigger()
+    dialog = analyst.dialog(ScoreDialog)
+    analyst.press("Paste", dialog)
+    assert dialog.scored.added.iloc[:, 0].min() > 12_000  # a dose of 1.25 would cost about 9,900
+    dialog.reject()

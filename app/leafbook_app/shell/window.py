@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from leafbook_app.faults.teller import Teller
 from leafbook_app.help.opening import Guide
@@ -169,7 +169,7 @@ class MainWindow(QMainWindow):
         if self.workspace is not None:
             self.workspace.close_project()
         # Qt would destroy the old screen in the turn that first paints the new one.
-        old = self.takeCentralWidget()
+        old = cast(QWidget, self.takeCentralWidget())
         old.setParent(self)
         old.hide()
         self.services.jobs.later(old.deleteLater, self)

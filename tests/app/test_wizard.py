@@ -97,3 +97,16 @@ def test_only_finish_changes_the_plan(analyst, loans, leave):
     analyst.open(loans)
     analyst.press(leave, analyst.start_wizard("Loan"))
     assert analyst.project.sheets[0].plan.settings.target == ("Loan" if leave == "Finish" else "")
+
+
+def test_closing_the_wizard_while_another_sheet_is_read_keeps_that_sheet(analyst, loans, tmp_path):
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
+        for name, rows in (("Old", 300), ("New", 40)):
+            pd.read_csv(loans)[:rows].to_excel(book, sheet_name=name, index=False)
+    analyst.open(tmp_path / "two.xlsx")
+    wizard = analyst.start_wizard()
+    wizard.data.sheet.setCurrentText("New")
+    wizard.data.sheet.activated.emit(wizard.data.sheet.currentIndex())
+    wizard.reject()
+    analyst.wait()
+    assert [each.name for each in analyst.project.sheets] == ["Old", "New"]

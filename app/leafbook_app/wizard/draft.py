@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
+from shiboken6 import isValid
 
 from leafbook_app.document.operations import Operations
 from leafbook_app.grid.roles import Role, roles_of
@@ -88,6 +89,8 @@ class Draft(QObject):
         self.changed.emit()
 
     def switch_to(self, sheet_id: int) -> None:
+        if not isValid(self):  # the wizard was closed while that sheet was being read
+            return
         sheet = self.operations.document.project.sheet(sheet_id)
         if sheet is not None and sheet is not self.sheet:
             self._use(

@@ -118,7 +118,7 @@ def test_pairs_surfaces_and_pictures(analyst, loans, tmp_path):
     analyst.press("In detail", tab)
     analyst.press("Centred", tab)
     for kind, start in (("svg", b"<?xml"), ("pdf", b"%PDF"), ("png", b"\x89PNG")):
-        tab.detail.picture().save(tmp_path / f"fan.{kind}")
+        tab.detail.picture().saver(tmp_path / f"fan.{kind}")()
         assert (tmp_path / f"fan.{kind}").read_bytes().startswith(start)
     picture = QImage(tmp_path / "fan.png")
     blank = [picture.pixelColor(picture.width() // 4, y) == QColor("white") for y in range(picture.height())]

@@ -109,7 +109,7 @@ def test_awkward_names_stay_text_everywhere_and_the_window_agrees_with_the_comma
         each.text() for each in analyst.shown(QLabel) if "\x07" in each.text() or "\x1b" in each.text()
     ]
 
-    viewer.canvas.picture().save(tmp_path / "tree.svg")
+    viewer.canvas.picture().saver(tmp_path / "tree.svg")()
     drawn = {each.strip() for each in ElementTree.parse(tmp_path / "tree.svg").getroot().itertext()}
     assert {"=1+1", "tab\\x1bby", "=high\\x07", "<=50K"} <= drawn
 

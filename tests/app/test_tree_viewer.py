@@ -120,7 +120,7 @@ def test_rules_are_short_on_screen_and_exact_when_copied(analyst, tmp_path):
 def test_pictures_and_numbers_leave_the_window(analyst, viewer, tmp_path):
     for picture in (viewer.canvas.picture(), viewer.pruning.picture()):
         for suffix in ("png", "svg", "pdf"):
-            picture.save(tmp_path / f"{picture.name}.{suffix}")
+            picture.saver(tmp_path / f"{picture.name}.{suffix}")()
         assert QImage(str(tmp_path / f"{picture.name}.png")).size() == picture.size * 2
         assert (tmp_path / f"{picture.name}.pdf").read_bytes().startswith(b"%PDF")
     assert ">Income<" in (tmp_path / "Tree.svg").read_text("utf-8")

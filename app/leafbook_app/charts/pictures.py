@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPd
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
+from leafbook_app.jobs.runner import Jobs
 from leafbook_app.widgets.actions import Action
 from leafbook_app.widgets.files import ask_to_save
 from leafbook_app.widgets.messages import show_error
@@ -34,23 +35,29 @@ class Picture:
         self._paint_on(image, scale)
         return image
 
-    def save(self, path: Path) -> None:
+    def saver(self, path: Path) -> Callable[[], None]:
+        """Paints now. What it returns compresses and writes, on any thread."""
         kind = path.suffix.lower().removeprefix(".")
         if kind not in _KINDS:
             raise InputError(f"A picture's name must end in .png, .svg or .pdf, unlike {path.name}.")
-        with replacing(path) as file:
-            file.write(self.as_bytes(kind))
+        painted = self.image() if kind == "png" else self.as_bytes(kind)
+
+        def save() -> None:
+            with replacing(path) as file:
+                file.write(_as_png(painted) if isinstance(painted, QImage) else painted)
+
+        return save
 
     def copy(self) -> None:
         QApplication.clipboard().setImage(self.image())
 
     def as_bytes(self, kind: str) -> bytes:
+        if kind == "png":
+            return _as_png(self.image())
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         dots_per_inch = round(QApplication.primaryScreen().logicalDotsPerInch())
-        if kind == "png":
-            self.image().save(buffer, "PNG", _QUICK_PNG)  # type: ignore[call-overload]
-        elif kind == "svg":
+        if kind == "svg":
             drawing = QSvgGenerator()
             drawing.setOutputDevice(buffer)
             drawing.setResolution(dots_per_inch)
@@ -82,14 +89,21 @@ class Picture:
             self.paint(painter)
 
 
+def _as_png(image: QImage) -> bytes:
+    image.save(buffer := QBuffer(), "PNG", _QUICK_PNG)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
 def picture_actions(parent: QWidget, picture: Callable[[], Picture]) -> list[Action]:
     """Copy, then save."""
 
     def save(path: Path) -> None:
         try:
-            picture().save(path)
+            write, jobs = picture().saver(path), Jobs.of(parent)
         except InputError as error:
             show_error(parent, error)
+        else:
+            jobs.start(lambda _: write(), lambda _: None, owner=jobs, writes_file=True)
 
     return [
         Action("copy_picture", "Copy &picture", lambda: picture().copy(), icon="content-copy"),

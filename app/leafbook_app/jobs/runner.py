@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from time import monotonic, sleep
-from typing import Any
+from typing import Any, cast
 from weakref import WeakSet, ref
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
@@ -68,6 +68,13 @@ class Jobs(QObject):
         self._owners: WeakSet[QObject] = WeakSet()
         self._is_shut_down = False
         self.running: list[Job] = []
+
+    @staticmethod
+    def of(child: QObject) -> Jobs:
+        """Those of the window that holds it."""
+        while (parent := child.parent()) is not None:
+            child = parent
+        return cast(Jobs, child.findChild(Jobs))
 
     def start[Result](
         self,

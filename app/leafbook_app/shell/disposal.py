@@ -1,7 +1,11 @@
 """Frees what a closed page, dialog or workbook held."""
 
+from time import monotonic
+
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDialog
+
+_SECONDS_AT_A_TIME = 0.03
 
 
 def disposable[Dialog: QDialog](dialog: Dialog) -> Dialog:
@@ -20,7 +24,10 @@ def empty_once_destroyed(owner: QObject) -> None:
     ]
 
     def empty() -> None:
-        while ours:
+        until = monotonic() + _SECONDS_AT_A_TIME
+        while ours and monotonic() < until:
             vars(ours.pop()).clear()
+        if ours:
+            QTimer.singleShot(0, empty)
 
     owner.destroyed.connect(lambda: QTimer.singleShot(0, empty))

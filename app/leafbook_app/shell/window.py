@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from leafbook_app.faults.teller import Teller
 from leafbook_app.help.opening import Guide
@@ -54,7 +54,9 @@ class MainWindow(QMainWindow):
             self.ask_for_file, self.open_file, self.paste, partial(self.guide.open, TUTORIAL)
         )
         self.setStatusBar(self.status)
-        self.setCentralWidget(self.welcome)
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.welcome)
+        self.setCentralWidget(self._screens)
         self.setWindowTitle("Leafbook")
         self.setAcceptDrops(True)
         build_menus(self)
@@ -168,13 +170,10 @@ class MainWindow(QMainWindow):
     def _take_workspace(self, workspace: Workspace) -> None:
         if self.workspace is not None:
             self.workspace.close_project()
-        # Qt would destroy the old screen in the turn that first paints the new one.
-        old = cast(QWidget, self.takeCentralWidget())
-        old.setParent(self)
-        old.hide()
-        self.services.jobs.later(old.deleteLater, self)
+        # Destroying the old screen would stall the turn that first paints the new one.
+        self.services.jobs.later((self.workspace or self.welcome).deleteLater, self)
         self.workspace = workspace
-        self.setCentralWidget(self.workspace)
+        self._screens.setCurrentIndex(self._screens.addWidget(workspace))
         self.workspace.setFocus()
         self.workspace.saving.changed.connect(self._show_title)
         self.workspace.saving.saved.connect(self._remember)

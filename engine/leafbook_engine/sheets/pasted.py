@@ -6,6 +6,8 @@ from typing import Self
 
 from leafbook_engine.core.number_style import number_style
 
+_COMMA_IN_NUMBER = re.compile(r",(?<=\d,)\d")  # starting at the comma makes the search many times as fast
+
 
 @dataclass(frozen=True)
 class Pasted:
@@ -18,7 +20,7 @@ class Pasted:
         """Excel copies numbers as it shows them, which is taken to be in this thread's style."""
         style = number_style()
         # Where spaces mark thousands, the point of 9.965 can only mark decimals.
-        has_its_marks = style.thousands == "." or re.search(r"\d,\d", text)
+        has_its_marks = style.thousands == "." or _COMMA_IN_NUMBER.search(text)
         return cls(text, name, style.decimal if has_its_marks else ".")
 
     @property

@@ -28,7 +28,7 @@ def test_a_deleted_model_is_freed_once_it_is_too_old_to_undo(analyst, loans, mon
     before, commands = analyst.project, analyst.workspace.commands
     commands["delete"].trigger()
     settle(analyst)
-    assert page() is None
+    analyst.qtbot.waitUntil(lambda: page() is None)
     assert bytes_let_go(before, analyst.project) > analysis().problem.training.matrix.nbytes
     del before
 
@@ -38,7 +38,7 @@ def test_a_deleted_model_is_freed_once_it_is_too_old_to_undo(analyst, loans, mon
         sheet = analyst.project.sheets[0]
         analyst.workspace.operations.set_plan(sheet, sheet.plan.with_target(target), target)
         settle(analyst)
-    assert analysis() is None
+    analyst.qtbot.waitUntil(lambda: analysis() is None)
     for _ in range(3):
         commands["undo"].trigger()
     assert analyst.project.sheets[0].plan.settings.target == "Loan"
@@ -56,4 +56,5 @@ def test_models_share_their_rows_and_a_closed_project_is_freed(analyst, loans):
     analyst.open(loans)
     analyst.press("Don't save")
     settle(analyst)
-    assert (problems.pop()(), table()) == (None, None)
+    (problem,) = problems
+    analyst.qtbot.waitUntil(lambda: problem() is None and table() is None)

@@ -5,7 +5,7 @@ from time import monotonic
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDialog
 
-_SECONDS_AT_A_TIME = 0.03
+_SECONDS_AT_A_TIME, _MILLISECONDS_BETWEEN = 0.03, 12  # so that the window can paint meanwhile
 
 
 def disposable[Dialog: QDialog](dialog: Dialog) -> Dialog:
@@ -28,6 +28,6 @@ def empty_once_destroyed(owner: QObject) -> None:
         while ours and monotonic() < until:
             vars(ours.pop()).clear()
         if ours:
-            QTimer.singleShot(0, empty)
+            QTimer.singleShot(_MILLISECONDS_BETWEEN, empty)
 
-    owner.destroyed.connect(lambda: QTimer.singleShot(0, empty))
+    owner.destroyed.connect(lambda: QTimer.singleShot(_MILLISECONDS_BETWEEN, empty))

@@ -34,7 +34,7 @@ QUICK_TOPICS = TOPICS[: TOPICS.index("export")]  # those that have a target agai
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
     parser.add_argument(
-        "--quick", action="store_true", help="every target in about two minutes, on fewer trees and rows"
+        "--quick", action="store_true", help="every target in a few minutes, on fewer trees and rows"
     )
     parser.add_argument(
         "names",

@@ -67,7 +67,7 @@ def run(plan):
         each.name: list(each.partitions(seeds)) for each in REAL_FILES if not (plan.quick and each.is_slow)
     }
     for method in METHODS:
-        if method.name in PEERS and plan.includes(method.name):
+        if method.name in PEERS and plan.includes(method.name, slow=method.name == "bagging"):
             entrants = [learners.leafbook(method.options()), *PEERS[method.name]()]
             _compare(f"{method.title}, default options (test RMSE or log loss)", entrants, files)
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from leafbook_engine import read_table
 from tests.benchmarks.shapes import TARGET, Data
-from tests.conftest import PUBLIC_DATA
+from tests.public_data import PUBLIC_DATA
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from leafbook_engine.core.arrays import Floats, Ints
 from leafbook_engine.core.kernel import float_bits, inner_kernel
 from leafbook_engine.ensembles.boosting.bins import BYTE_BINS
-from leafbook_engine.ensembles.boosting.workspace import SQUARE_SHIFT, Record, gradient_in, rows_in
+from leafbook_engine.ensembles.boosting.workspace import SQUARE_SHIFT, Record, as_float, gradient_in, rows_in
 from leafbook_engine.trees.ordering import fill_order
 
 _LAST_BIN = BYTE_BINS - 1
@@ -19,7 +19,7 @@ _ROUNDING = 1e-10  # of a node's own worth: any smaller gain is no gain
 @inner_kernel
 def best_step(settings: Record, node: Record, packed: int, hessian: int) -> float:
     """The Newton step for some of the node's rows, within the node's bounds."""
-    step = gradient_in(settings, packed) / (hessian * settings.hessian_unit + settings.l2)
+    step = gradient_in(settings, packed) / (as_float(hessian) * settings.hessian_unit + settings.l2)
     return float(min(max(step, node.low), node.high))
 
 
@@ -27,7 +27,11 @@ def best_step(settings: Record, node: Record, packed: int, hessian: int) -> floa
 def _worth(settings: Record, packed: int, hessian: int, step: float) -> float:
     """Twice the loss that the step saves; for squared loss, the fall in the sum of squares."""
     return float(
-        step * (2 * gradient_in(settings, packed) - step * (hessian * settings.hessian_unit + settings.l2))
+        step
+        * (
+            2 * gradient_in(settings, packed)
+            - step * (as_float(hessian) * settings.hessian_unit + settings.l2)
+        )
     )
 
 

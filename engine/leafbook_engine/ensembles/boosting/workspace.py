@@ -105,6 +105,10 @@ def random_bits(seed: int, index: int) -> int:
     return int(np.int64(scramble(np.uint64(seed + index)) >> np.uint64(32)))
 
 
+_OFFSET = 1.5 * 2**52  # near it, floats step by 1 as their bits do
+_OFFSET_BITS = int(np.float64(_OFFSET).view(np.int64))
+
+
 @inner_kernel
 def rows_in(settings: Record, packed: int) -> int:
     return int(packed & (1 << settings.count_bits) - 1)
@@ -112,4 +116,10 @@ def rows_in(settings: Record, packed: int) -> int:
 
 @inner_kernel
 def gradient_in(settings: Record, packed: int) -> float:
-    return float((packed >> settings.count_bits) * settings.gradient_unit)
+    return float(as_float(packed >> settings.count_bits) * settings.gradient_unit)
+
+
+@inner_kernel
+def as_float(units: int) -> float:
+    """Exact below 2**51. Unlike a plain conversion, it has vector instructions without AVX-512."""
+    return float(np.int64(units + _OFFSET_BITS).view(np.float64)) - _OFFSET
